@@ -1,0 +1,36 @@
+"""Turn Apache's and GitHub's notification mail into events. What is not exported here is private."""
+
+from digest.api import parse, read_events
+from digest.errors import DigestError
+from digest.events import (
+    CiRun,
+    Closed,
+    Comment,
+    Commit,
+    Event,
+    Job,
+    Opened,
+    Push,
+    Release,
+    Request,
+    Review,
+    ReviewComment,
+)
+
+__all__ = [
+    "CiRun",
+    "Closed",
+    "Comment",
+    "Commit",
+    "DigestError",
+    "Event",
+    "Job",
+    "Opened",
+    "Push",
+    "Release",
+    "Request",
+    "Review",
+    "ReviewComment",
+    "parse",
+    "read_events",
+]

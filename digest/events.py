@@ -1,0 +1,151 @@
+"""What a notification says happened. Times are aware and UTC; what the mail does not say is None."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+Kind = Literal[
+    "opened",
+    "reopened",
+    "closed",
+    "merged",
+    "comment",
+    "comment_edited",
+    "comment_deleted",
+    "review_comment",
+    "review",
+    "review_requested",
+    "assigned",
+    "push",
+    "ci_run",
+    "release",
+]
+ActorKind = Literal["github", "apache", "name"]
+ItemType = Literal["pr", "issue", "discussion"]
+Verdict = Literal["approved", "changes_requested", "commented"]
+Change = Literal["created", "updated", "forced", "deleted"]
+RunOutcome = Literal["succeeded", "failed", "cancelled"]
+JobOutcome = Literal["succeeded", "failed", "cancelled", "lost", "timed_out", "skipped"]
+Cause = Literal["job", "infrastructure", "timeout", "superseded", "unknown"]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Event:
+    """The fields that every kind has."""
+
+    id: str
+    kind: Kind
+    time: datetime
+    repo: str | None = None
+    actor: str | None = None
+    actor_kind: ActorKind | None = None
+    bot: bool = False
+    item_type: ItemType | None = None
+    number: int | None = None
+    title: str | None = None
+    url: str | None = None
+    body: str | None = None
+    message_id: str | None = None
+    mailing_list: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Opened(Event):
+    """`opened` or `reopened`."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Closed(Event):
+    """`closed` or `merged`."""
+
+    branch: str | None = None
+    sha: str | None = None
+    reason: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Comment(Event):
+    """`comment`, `comment_edited` or `comment_deleted`."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ReviewComment(Event):
+    """`review_comment`: a comment on lines of a diff."""
+
+    path: str | None = None
+    diff: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Review(Event):
+    """`review`."""
+
+    verdict: Verdict
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Request(Event):
+    """`review_requested` or `assigned`."""
+
+    logins: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Commit:
+    sha: str
+    title: str | None = None
+    author: str | None = None
+    body: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Push(Event):
+    """`push`: to a branch or tag, or, with a number and no ref, to a pull request."""
+
+    ref: str | None = None
+    change: Change = "updated"
+    before: str | None = None
+    after: str | None = None
+    commits: tuple[Commit, ...] = ()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Job:
+    name: str
+    outcome: JobOutcome
+    reason: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class CiRun(Event):
+    """`ci_run`: one attempt of a workflow run."""
+
+    run_id: int | None = None
+    attempt: int | None = None
+    workflow: str | None = None
+    branch: str | None = None
+    sha: str | None = None
+    outcome: RunOutcome
+    cause: Cause | None = None
+    jobs: tuple[Job, ...] = ()
+    errors: int | None = None
+    warnings: int | None = None
+    notices: int | None = None
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Release(Event):
+    """`release`."""
+
+    tag: str | None = None
+
+
+def anchor_of(event: Event) -> str | None:
+    """The part of the link that names a comment, review or state change on GitHub."""
+    return event.url.partition("#")[2] or None if event.url else None
+
+
+def is_same_commit(one: str | None, other: str | None) -> bool:
+    """Mail shortens commit ids to differing lengths."""
+    return bool(one and other and (one.startswith(other) or other.startswith(one)))

@@ -1,0 +1,5 @@
+"""Bytes to a decoded Mail: the only place that knows headers, MIME, charsets and dates."""
+
+from digest.mail.message import Mail
+
+__all__ = ["Mail"]

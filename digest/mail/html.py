@@ -1,0 +1,67 @@
+"""HTML to the text that a plain part would have held: Markdown, where the HTML was made from it."""
+
+import re
+import warnings
+from collections.abc import Iterable
+
+from bs4 import BeautifulSoup, NavigableString, PageElement, ParserRejectedMarkup, Tag
+
+from digest import limits
+from digest.errors import UnreadableError
+
+_HIDDEN = {"script", "style", "head", "title", "img", "svg", "template"}
+_PARAGRAPHS = {"p", "ul", "ol", "table", "h1", "h2", "h3", "h4", "h5", "h6", "hr", "details"}
+_LINES = {"div", "tr", "li", "summary", "section", "header", "dt", "dd"}
+_MARKS = {"code": "`", "strong": "**", "em": "*", "del": "~~"}
+_DEEPEST = 200
+# Stand-ins for "a line ends here" and "a paragraph ends here", which nested blocks say many times over.
+_LINE, _PARAGRAPH = "\x1e", "\x1d"
+_BREAKS = re.compile(f"[{_LINE}{_PARAGRAPH}](?:\\s*[{_LINE}{_PARAGRAPH}])?\n?")
+
+
+def parse_html(html: str) -> BeautifulSoup:
+    if len(html) > limits.HTML_CHARS:
+        raise UnreadableError(f"its HTML is longer than the limit of {limits.HTML_CHARS:,} characters")
+    # The standard parser searches to the end for each "<" or "<!--" that is never closed.
+    html = html[: html.rfind(">") + 1] + html[html.rfind(">") + 1 :].replace("<", "&lt;")
+    unclosed = html.find("<!--", html.rfind("-->") + 1)
+    try:
+        with warnings.catch_warnings(action="ignore"):  # "this looks more like a URL than markup"
+            return BeautifulSoup(html if unclosed < 0 else html[:unclosed], "html.parser")
+    except ParserRejectedMarkup:
+        raise UnreadableError("its HTML cannot be parsed") from None
+
+
+def html_to_text(nodes: Iterable[PageElement]) -> str:
+    return _resolve("".join(_render(node, 0) for node in nodes)).replace("\xa0", " ")
+
+
+def _resolve(text: str) -> str:
+    return _BREAKS.sub(lambda run: "\n\n" if _PARAGRAPH in run[0] else "\n", text).strip("\n")
+
+
+def _render(node: PageElement, depth: int) -> str:
+    if not isinstance(node, Tag):
+        if type(node) is not NavigableString:
+            return ""  # a comment or a doctype
+        after_break = isinstance(node.previous_sibling, Tag) and node.previous_sibling.name == "br"
+        return node.removeprefix("\n") if after_break else str(node)
+    if node.name in _HIDDEN:
+        return ""
+    if node.name == "br":
+        return "\n"
+    if node.name == "pre":
+        is_code = node.code is not None or "notranslate" in node.get_attribute_list("class")
+        text = node.get_text()
+        return _PARAGRAPH + (f"```\n{text.rstrip()}\n```" if is_code else text) + _PARAGRAPH
+    if depth > _DEEPEST:
+        return node.get_text()
+    inner = "".join(_render(child, depth + 1) for child in node.children)
+    if node.name == "blockquote":
+        return f"{_PARAGRAPH}> " + _resolve(inner).replace("\n", "\n> ") + _PARAGRAPH
+    if node.name in _MARKS:
+        return _MARKS[node.name] + inner + _MARKS[node.name]
+    if node.name == "li":
+        return f"{_LINE}- {inner.strip()}{_LINE}"
+    edge = _PARAGRAPH if node.name in _PARAGRAPHS else _LINE if node.name in _LINES else ""
+    return edge + inner + edge

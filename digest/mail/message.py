@@ -1,0 +1,86 @@
+"""One mail, decoded no further than its reader asks."""
+
+import re
+from datetime import datetime
+from hashlib import blake2b
+from itertools import islice
+
+from digest import limits
+from digest.errors import UnreadableError
+from digest.mail.dates import parse_date
+from digest.mail.headers import split_head
+from digest.mail.mime import find_parts
+
+_BEFORE_HEADERS = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(?:>?From (?! *:)([^\n]*+)\n)?")
+_BRACKETED = re.compile(r"<[^<>]*+>")
+
+
+class Mail:
+    __slots__ = ("_arrival", "headers", "message_id", "parts")
+
+    def __init__(self, data: bytes, arrival: str = "", depth: int = 0) -> None:
+        """`arrival` is text that holds the date of last resort, such as an mbox separator."""
+        if len(data) > limits.MAIL_BYTES:
+            raise UnreadableError(f"it is larger than the limit of {limits.MAIL_BYTES // limits.MB} MB")
+        if b"\r" in data:
+            data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n")
+            if b"\n" not in data:
+                data = data.replace(b"\r", b"\n")
+        if (lead := _BEFORE_HEADERS.match(data)) and lead.end():
+            data = data[lead.end() :]
+            arrival = arrival or (lead[1] or b"").decode("latin-1")
+        self._arrival = arrival
+        self.headers, body = split_head(data)
+        self.message_id = self.referenced_id(b"message-id")
+        self.parts = list(islice(find_parts(self.headers, body, depth), limits.MIME_PARTS + 1))
+        if len(self.parts) > limits.MIME_PARTS:
+            raise UnreadableError(f"it has more parts than the limit of {limits.MIME_PARTS:,}")
+
+    def referenced_id(self, header: bytes) -> str | None:
+        """The first id in a header. Ids are opaque: branch names put `(` and `@` into GitHub's."""
+        value = self.headers.text(header)
+        if found := _BRACKETED.search(value):
+            return found[0].replace(" ", "") if len(found[0]) > 2 else None
+        return f"<{value}>" if value else None
+
+    def identity(self) -> str:
+        """The same for every copy of this mail, however it was encoded or archived."""
+        if self.message_id:
+            return self.message_id
+        sent = parse_date(self.headers.text(b"date"))
+        content = (str(sent), self.headers.text(b"subject"), self.text() or self.html())
+        return blake2b("".join("".join(content).split()).encode(), digest_size=16).hexdigest()
+
+    def date(self) -> datetime | None:
+        """Date, else the earliest Received (the later ones differ between archivers), else the arrival."""
+        if sent := parse_date(self.headers.text(b"date")):
+            return sent
+        for received in self.headers.every(b"received"):
+            if moment := parse_date(received.rpartition(";")[2].strip()):
+                return moment
+        return parse_date(self._arrival[-60:])
+
+    def mailing_list(self) -> str | None:
+        """The List-Id; for an Apache list its address, which can be given as a source."""
+        name = self.headers.raw(b"list-id").rpartition("<")[2].partition(">")[0].lower()
+        if name.endswith(".apache.org") and "@" not in name:
+            return name.replace(".", "@", 1)
+        return name if name and not name.endswith(".github.com") else None
+
+    def text(self) -> str:
+        """The plain text. A text part after the HTML, outside any alternative, is a list's footer."""
+        after_html = None
+        for part in self.parts:
+            if part.type == "text/html" and after_html is None:
+                after_html = part
+            elif part.type == "text/plain" and (len(self.parts) == 1 or not part.is_attachment):
+                is_alternative = b"multipart/alternative" in self.headers.lowered
+                if (after_html is None or is_alternative) and (text := part.text()).strip():
+                    return text
+        return ""
+
+    def html(self) -> str:
+        return next((part.text() for part in self.parts if part.type == "text/html"), "")
+
+    def attached(self) -> list["Mail"]:
+        return [Mail(part.content(), self._arrival, part.depth + 1) for part in self.parts if part.is_mail]
