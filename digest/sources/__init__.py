@@ -1,0 +1,1 @@
+"""Files, folders, IMAP and Pony Mail: each yields raw mail and resume points."""

@@ -1,0 +1,42 @@
+"""Tell a last mail that was cut short from one that is whole. An mbox has no end mark, so this is by signs."""
+
+import re
+
+# A mail that has the first mark is not whole without the second.
+_BRACKETS = [
+    (re.compile(opening), re.compile(closing))
+    for opening, closing in (
+        (rb"\nURL: https://github\.com/apache/", rb"\nThis is an automated message from the"),
+        (rb"(?i)\nmessage-id:\s*<[^>\n]{1,99}\.(?:gitbox|asfpy)@gitbox", rb"automated message|\nTo respond|(?i:base64)"),
+        (rb"\n\nGit[Hh]ub user \S+ (?:opened a|commented on|closed the) ", rb"\n---\n"),
+        (rb"(?i)\ncontent-type: *multipart/", rb"\n--[^\n]{0,200}--\s*\n"),
+    )
+]
+_LAST_WORDS = (b"--", b"apache.org", b"Services", b"GitBox", b"...", b"update.", b"repository.", b"github.com>")
+
+
+def is_cut_short(data: bytes, previous: bytes, *, may_grow: bool = False) -> bool:
+    """`previous` is the mail before it. `may_grow`: it may be half written, so a blank line proves nothing."""
+    data = data.replace(b"\r\n", b"\n")
+    if not may_grow and data.endswith(b"\n\n"):
+        return False
+    if b"\n\n" not in data:
+        return may_grow or bool(previous) or not data.endswith(b"\n")
+    if not data.endswith(b"\n"):
+        # An editor may have dropped the final line end; a last line that is known speaks for that.
+        last_line = data.rpartition(b"\n")[2]
+        if not last_line.endswith(_LAST_WORDS) and previous.rstrip().rpartition(b"\n")[2] != last_line:
+            return may_grow or bool(previous) or _lacks_closing(data)
+    return _lacks_closing(data + b"\n") or (may_grow and not data.partition(b"\n\n")[2].strip())
+
+
+def _lacks_closing(data: bytes) -> bool:
+    if b'boundary=""' in data:
+        return False
+    return any(opening.search(data) and not closing.search(data) for opening, closing in _BRACKETS)
+
+
+def split_off_separator(data: bytes) -> tuple[bytes, bool]:
+    """Where the cut falls in the next mail's separator or first header, that stump is not part of this mail."""
+    stump = re.search(rb"\n\r?\n(?:From \S*[@-][^\n]*(?:\n[^\n]*)?|F|Fr|Fro|From|From \S*)\Z", data[-1200:])
+    return (data[: -len(stump[0])] + b"\n\n", True) if stump else (data, False)

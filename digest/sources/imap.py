@@ -1,0 +1,105 @@
+"""An IMAP folder over TLS. Nothing on the server changes: it is opened read-only and mail is peeked at."""
+
+import json
+import ssl
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date
+from typing import Any
+
+from imapclient import IMAPClient
+from imapclient.exceptions import IMAPClientError, LoginError
+
+from digest import limits
+from digest.errors import DigestError, UsageError, describe_os_error
+from digest.period import DAY
+from digest.sources.items import TOO_LARGE, Checkpoint, Item, RawMail, ResumePoints
+from digest.sources.location import ImapFolder
+
+TIMEOUT_SECONDS = 120
+# One reply for a whole large folder overruns imaplib's line limit.
+SEARCH_RANGE = 5000
+_FETCH_MAILS = 200
+_FETCH_BYTES = 16 * limits.MB
+
+
+def read_folder(source: ImapFolder, first: date, last: date, resume: ResumePoints | None) -> Iterator[Item]:
+    secret = source.secret()
+    try:
+        context = ssl.create_default_context(cafile=source.ca_file)
+        client = IMAPClient(source.host, source.port, ssl_context=context, timeout=TIMEOUT_SECONDS)
+        client.normalise_times = False
+        try:
+            (client.oauth2_login if source.xoauth2 else client.login)(source.user, secret)
+            yield from _read(client, source, first, last, resume)
+            client.logout()
+        finally:
+            with suppress(OSError):
+                client.shutdown()
+    except (LoginError, UnicodeEncodeError):  # imaplib cannot send a password that is not ASCII
+        raise DigestError(f"the server refused the login of {source.user}; check the user and password") from None
+    except ssl.SSLCertVerificationError as error:
+        raise DigestError(
+            f"the server's certificate is not trusted ({error.verify_message}); check the host, or set ca_file"
+        ) from None
+    except OSError as error:
+        raise DigestError(f"cannot talk to {source.host}:{source.port}: {describe_os_error(error)}") from None
+    except IMAPClientError as error:
+        raise DigestError(f"the server answered with an error: {str(error).replace(secret, '***')}") from None
+
+
+def _read(client: Any, source: ImapFolder, first: date, last: date, resume: ResumePoints | None) -> Iterator[Item]:
+    try:
+        folder = client.select_folder(source.folder, readonly=True)
+    except IMAPClientError:
+        names = ", ".join(name for _, _, name in client.list_folders()[:20])
+        raise UsageError(f"the server has no folder {source.folder!r}; it has {names}") from None
+    validity = folder[b"UIDVALIDITY"]
+    saved_validity, done = json.loads(resume["folder"]) if resume else (None, 0)
+    if saved_validity != validity:
+        done = 0  # the server has renumbered the folder
+    # Servers go by the day of arrival, in a zone of their own. Mail arrives after its date, never before.
+    criteria: list[Any] = ["UID", f"{done + 1}:*"] if done else ["SINCE", first - DAY]
+    if resume is None and (last - first).days < 100_000:
+        criteria += ["BEFORE", last + 7 * DAY]
+    uids = _search(client, folder[b"EXISTS"], criteria, done)
+    for start in range(0, len(uids), _FETCH_MAILS):
+        batch = uids[start : start + _FETCH_MAILS]
+        yield from _fetch(client, batch, source.name)
+        done = batch[-1]
+        if resume is not None:
+            yield Checkpoint("folder", json.dumps([validity, done]))
+    if resume is not None:
+        yield Checkpoint("folder", json.dumps([validity, max(done, folder.get(b"UIDNEXT", 1) - 1)]))
+
+
+def _search(client: Any, count: int, criteria: list[Any], done: int) -> list[int]:
+    """From the newest down: if mail is expunged meanwhile, ranges then overlap and leave no gap."""
+    uids: set[int] = set()
+    for high in range(count, 0, -SEARCH_RANGE):
+        found = client.search([f"{max(high - SEARCH_RANGE + 1, 1)}:{high}", *criteria])
+        new = [uid for uid in found if uid > done]  # "n:*" gives the last mail even when it is below n
+        uids.update(new)
+        if done and not new:
+            break
+    return sorted(uids)
+
+
+def _fetch(client: Any, uids: list[int], origin: str) -> Iterator[RawMail]:
+    groups: list[list[int]] = [[]]
+    total = 0
+    for uid, facts in sorted(client.fetch(uids, ["RFC822.SIZE"]).items()):
+        size = facts.get(b"RFC822.SIZE", 0)
+        if size > limits.MAIL_BYTES:
+            yield RawMail(b"", origin, uid, fault=TOO_LARGE)
+            continue
+        if total + size > _FETCH_BYTES:
+            groups.append([])
+            total = 0
+        groups[-1].append(uid)
+        total += size
+    for group in filter(None, groups):
+        for uid, facts in sorted(client.fetch(group, ["BODY.PEEK[]", "INTERNALDATE"]).items()):
+            if (data := facts.get(b"BODY[]")) is not None:  # None: deleted since the search
+                arrived = facts.get(b"INTERNALDATE")
+                yield RawMail(data, origin, uid, arrived.isoformat() if arrived else "")

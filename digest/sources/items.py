@@ -1,0 +1,59 @@
+"""What a source yields."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from digest import limits
+
+
+class RawMail(NamedTuple):
+    """A mail's bytes; `fault` says why there are none. `position` is 0 where the file is the mail."""
+
+    data: bytes
+    origin: str
+    position: int = 0
+    arrival: str = ""
+    fault: str | None = None
+
+
+TOO_LARGE = f"it is larger than the limit of {limits.MAIL_BYTES // limits.MB} MB"
+
+
+@dataclass(frozen=True, slots=True)
+class SavedPage:
+    """Text or HTML that is not mail. `incidental`: it merely lay in a folder or archive."""
+
+    data: bytes
+    origin: str
+    saved: datetime
+    looks_like: str
+    incidental: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """Something was not read. `wrong_name`: because what the user named does not exist."""
+
+    message: str
+    wrong_name: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class PassedOver:
+    """A file in a folder or archive that is not mail and does not claim to be."""
+
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Checkpoint:
+    """Everything yielded so far is covered by this resume point. A value of None forgets it."""
+
+    part: str
+    value: str | None
+
+
+Item = RawMail | SavedPage | Problem | PassedOver | Checkpoint
+ResumePoints = Mapping[str, str]

@@ -1,0 +1,109 @@
+"""What a SOURCE names, and reading it."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from digest.errors import DigestError, UsageError
+from digest.sources.files import read_path, read_stdin
+from digest.sources.items import Item, Problem, ResumePoints
+
+ARCHIVE_URL = "https://lists.apache.org"
+_LIST = re.compile(r"[\w+-][\w.+-]*@(?:[a-z0-9-]+\.)+[a-z]{2,}", re.IGNORECASE | re.ASCII)
+_FILE_SUFFIXES = (".mbox", ".eml", ".gz", ".zip", ".xz", ".txt", ".html")
+
+
+@dataclass(frozen=True, slots=True)
+class StandardInput:
+    name: str = "standard input"
+
+
+@dataclass(frozen=True, slots=True)
+class LocalPath:
+    name: str
+    path: Path
+
+
+@dataclass(frozen=True, slots=True)
+class ArchivedList:
+    name: str
+    archive_url: str
+
+
+@dataclass(frozen=True, slots=True)
+class ImapFolder:
+    name: str
+    user: str
+    host: str
+    port: int
+    folder: str
+    secret: Callable[[], str] = field(repr=False)
+    xoauth2: bool = False
+    ca_file: Path | None = None
+
+
+Source = StandardInput | LocalPath | ArchivedList | ImapFolder
+
+
+def _no_secret() -> str:
+    raise DigestError("no password was given; set DIGEST_IMAP_PASSWORD")
+
+
+def parse_location(text: str, base: Path = Path(), archive_url: str = ARCHIVE_URL) -> Source:
+    if text == "-":
+        return StandardInput()
+    if text.lower().startswith("imaps://"):
+        return _parse_imap(text)
+    if scheme := re.match(r"(?i)(imap|pop3s?|https?)://", text):
+        raise UsageError(
+            f"{scheme[0]} is not a source; give a file, a list's address like dev@maven.apache.org,"
+            " or imaps://user@host/Folder"
+        )
+    if not text or "\0" in text:
+        raise UsageError("a source is empty or not a path; name a file, a folder, a list or an IMAP folder")
+    path = base / (Path.home() / text[2:] if text.startswith("~/") else text)
+    if _LIST.fullmatch(text) and not text.endswith(_FILE_SUFFIXES) and not path.exists():
+        return ArchivedList(text.lower(), archive_url.rstrip("/"))
+    return LocalPath(text, path)
+
+
+def _parse_imap(text: str) -> ImapFolder:
+    try:
+        url = urlsplit(text)
+        port = url.port or 993
+    except ValueError:  # a port that is no number; the text may hold a password, so it is not repeated
+        raise UsageError("an IMAP source is written imaps://user@host:port/Folder") from None
+    if url.password is not None:
+        raise UsageError("leave the password out of the IMAP address; set DIGEST_IMAP_PASSWORD or password_env")
+    if not url.username or not url.hostname:
+        raise UsageError("an IMAP source is written imaps://user@host/Folder")
+    folder = unquote(text.split("/", 3)[3]) if url.path.strip("/") else "INBOX"
+    return ImapFolder(text, unquote(url.username), url.hostname, port, folder, _no_secret)
+
+
+def is_remote(source: Source) -> bool:
+    return isinstance(source, ArchivedList | ImapFolder)
+
+
+def read_source(
+    source: Source, first: date, last: date, now: datetime, resume: ResumePoints | None = None
+) -> Iterator[Item]:
+    """`first` and `last` bound what a server is asked for; files are read whole."""
+    try:
+        if isinstance(source, LocalPath):
+            yield from read_path(source.path, resume)
+        elif isinstance(source, ArchivedList):
+            from digest.sources.ponymail import read_list
+
+            yield from read_list(source, first, last, resume)
+        elif isinstance(source, ImapFolder):
+            from digest.sources.imap import read_folder
+
+            yield from read_folder(source, first, last, resume)
+        else:
+            yield from read_stdin(now)
+    except DigestError as error:
+        yield Problem(f"{source.name}: {error}", wrong_name=isinstance(error, UsageError))
