@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Kind = Literal[
     "opened",
@@ -149,3 +149,14 @@ def anchor_of(event: Event) -> str | None:
 def is_same_commit(one: str | None, other: str | None) -> bool:
     """Mail shortens commit ids to differing lengths."""
     return bool(one and other and (one.startswith(other) or other.startswith(one)))
+
+
+class ItemKey(NamedTuple):
+    """`scope` is the repository in lower case; the title, for a saved page that does not show one."""
+
+    scope: str
+    number: int
+
+
+def item_of(event: Event) -> ItemKey | None:
+    return ItemKey(event.repo.lower() if event.repo else f"?{event.title}", event.number) if event.number else None

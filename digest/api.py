@@ -1,0 +1,57 @@
+"""The Python API. The pipeline is imported on first use, so that `import digest` stays light."""
+
+import os
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING
+
+from digest.events import Event
+
+if TYPE_CHECKING:
+    from digest.sources.location import Source
+
+
+def parse(raw: bytes) -> list[Event]:
+    """The events that one mail reports; none if it is not a notification or cannot be read.
+
+    Nothing is compared with other mail: for one event per happening, use `read_events`.
+    """
+    from digest.errors import UnreadableError
+    from digest.mail import Mail
+    from digest.parsers import parse_mail
+
+    try:
+        results = [result for _, result in parse_mail(Mail(raw))]
+    except UnreadableError:
+        return []
+    return [report.event for result in results if isinstance(result, list) for report in result]
+
+
+def read_events(*sources: str | os.PathLike[str]) -> Iterator[Event]:
+    """The events in any SOURCEs, oldest first, one per happening. A list or IMAP folder gives its last 7 days.
+
+    Raises DigestError at once for a path that does not exist. Whatever else cannot be read is passed over
+    with a warning from the `warnings` module.
+    """
+    from digest.oneoff import resolve_sources
+
+    return _read(resolve_sources([os.fspath(source) for source in sources]))
+
+
+def _read(sources: "list[Source]") -> Iterator[Event]:
+    import warnings
+
+    from digest.ingest import Ingest
+    from digest.oneoff import read_all
+    from digest.period import Period, Repos
+    from digest.store.codec import decode_event
+    from digest.store.database import open_temporary
+    from digest.store.reader import Reader
+
+    now, period = datetime.now(UTC), Period()
+    with open_temporary() as database:
+        with database.transaction():
+            findings = Ingest(database, now).read(read_all(sources, period, now))
+        for message in (*(problem.message for problem in findings.problems), *findings.unreadable):
+            warnings.warn(message, stacklevel=2)
+        yield from map(decode_event, Reader(database, Repos()).json_between(period.start, period.end))

@@ -1,0 +1,145 @@
+"""The first half of the pipeline: from what sources yield, through the parsers, into the store."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import partial
+
+from digest.errors import UnreadableError
+from digest.mail import Mail
+from digest.parsers import parse_mail
+from digest.parsers.notice import Notice
+from digest.parsers.outcomes import Outcome, Report, Skipped
+from digest.sources.containers import refuse
+from digest.sources.items import Checkpoint, Item, PassedOver, Problem, RawMail, SavedPage
+from digest.store.database import Database, to_seconds
+from digest.store.intake import Intake
+from digest.store.keys import mail_key
+from digest.store.rows import Label, Notification, Passed, make_rows
+from digest.workers import map_in_order
+
+_BATCH_MAILS = 250
+_BATCH_BYTES = 1 << 20
+_MOST_NAMED = 20
+
+Batch = list[RawMail]
+
+
+@dataclass(slots=True)
+class Findings:
+    """What reading turned up besides mail. `unreadable` names only the first few."""
+
+    problems: list[Problem] = field(default_factory=list)
+    unreadable: list[str] = field(default_factory=list)
+    passed_over: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    checkpoints: dict[str, str | None] = field(default_factory=dict)
+
+
+class Ingest:
+    def __init__(
+        self,
+        database: Database,
+        now: datetime,
+        *,
+        workers: int = 0,
+        keep_labels: bool = False,
+        progress: Callable[[int], None] | None = None,
+    ) -> None:
+        self.intake = Intake(database, now, keep_labels=keep_labels)
+        self._workers = workers
+        self._progress = progress
+
+    def read(self, items: Iterable[Item]) -> Findings:
+        """Call this inside a transaction, and save the checkpoints in the same one."""
+        findings = Findings()
+        work = partial(_parse_batch, with_labels=self.intake.keep_labels)
+        for results in map_in_order(work, self._batch(items, findings), self._workers):
+            self.intake.add(results)
+            for mail in results:
+                is_unreadable = isinstance(mail, Passed) and mail.outcome is Outcome.UNREADABLE
+                if isinstance(mail, Passed) and is_unreadable and len(findings.unreadable) < _MOST_NAMED:
+                    findings.unreadable.append(f"{mail.label} cannot be read: {mail.reason}")
+            if self._progress:
+                self._progress(self.intake.tally.total())
+        self.intake.finish()
+        return findings
+
+    def _batch(self, items: Iterable[Item], findings: Findings) -> Iterator[Batch]:
+        batch: Batch = []
+        size = 0
+        for item in items:
+            if isinstance(item, RawMail):
+                batch.append(item)
+                size += len(item.data)
+                if len(batch) >= _BATCH_MAILS or size >= _BATCH_BYTES:
+                    yield batch
+                    batch, size = [], 0
+                continue
+            found = self._read_page(item, batch, findings) if isinstance(item, SavedPage) else item
+            if isinstance(found, Checkpoint):
+                findings.checkpoints[found.part] = found.value
+            elif isinstance(found, PassedOver):
+                findings.passed_over.append(found.message)
+            elif found:
+                findings.problems.append(found)
+        if batch:
+            yield batch
+
+    def _read_page(self, saved: SavedPage, batch: Batch, findings: Findings) -> Problem | PassedOver | None:
+        from digest.parsers.pages import listing, parse_page
+        from digest.parsers.pages.page import Page
+
+        try:
+            page = Page(saved.data, saved.saved)
+        except UnreadableError as error:
+            return refuse(saved.origin, f"{saved.looks_like}, and {error}", incidental=saved.incidental)
+        if mails := listing.find_mails(page):
+            batch += [RawMail(mail, saved.origin, position) for position, mail in enumerate(mails, 1)]
+        elif reports := parse_page(page):
+            self.intake.add([make_rows(reports, Label(saved.origin, None))])
+        else:
+            return refuse(saved.origin, saved.looks_like, incidental=saved.incidental)
+        if note := page.note_on_dates():
+            findings.notes.append(f"{saved.origin.rpartition('/')[2]} {note}")
+        return None
+
+
+def _parse_batch(batch: Batch, *, with_labels: bool) -> list[Notification | Passed]:
+    results: list[Notification | Passed] = []
+    for data, origin, position, arrival, fault in batch:
+        if not fault:
+            try:
+                parsed = parse_mail(Mail(data, arrival))
+                results += [_prepare(notice, result, origin, position, with_labels) for notice, result in parsed]
+                continue
+            except UnreadableError as error:
+                fault = str(error)
+            except MemoryError:
+                fault = "there is not enough memory for it"
+            except Exception as error:  # a bug of ours, which must not cost the other mails
+                fault = f"it made the parser fail ({type(error).__name__}); please report this"
+        results.append(Passed(None, Outcome.UNREADABLE, fault, Label(origin, position or None)))
+    return results
+
+
+def _prepare(
+    notice: Notice, result: list[Report] | Skipped, origin: str, position: int, with_labels: bool
+) -> Notification | Passed:
+    if not isinstance(result, Skipped):
+        return make_rows(result, _label(notice, origin, position) if with_labels else None)
+    if result.outcome is Outcome.OTHER:
+        label = Label(origin, position or None)
+        if with_labels and not result.is_private:
+            # A subject is shown only where a list has made it public.
+            label = _label(notice, origin, position, with_subject=bool(notice.mail.mailing_list()))
+        return Passed(mail_key(notice.key) if notice.message_id else None, result.outcome, result.reason, label)
+    label = _label(notice, origin, position, with_subject=not notice.is_from_github)
+    if result.outcome is Outcome.UNREADABLE:
+        return Passed(None, result.outcome, result.reason, label)
+    time = notice.mail.date()
+    return Passed(mail_key(notice.key), result.outcome, result.reason, label, time and to_seconds(time), notice.archived())
+
+
+def _label(notice: Notice, origin: str, position: int, *, with_subject: bool = True) -> Label:
+    return Label(origin, position or None, notice.mail.message_id, notice.subject if with_subject else None)

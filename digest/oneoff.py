@@ -1,0 +1,54 @@
+"""Sources as a one-off command or a program names them: checked first, then read from the start."""
+
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import datetime
+from functools import cache, partial
+from getpass import getpass
+
+from digest.errors import DigestError, UsageError
+from digest.period import DAY, Period, day_of
+from digest.sources.items import Item
+from digest.sources.location import ARCHIVE_URL, ImapFolder, LocalPath, Source, parse_location, read_source
+
+REMOTE_DAYS = 7
+
+
+def resolve_sources(locations: Sequence[str], configured: Sequence[Source] = ()) -> list[Source]:
+    """A server that is also in the config is reached with the settings given there."""
+    known = {source.name: source for source in configured if not isinstance(source, LocalPath)}
+    sources = []
+    for location in dict.fromkeys(locations):
+        source = parse_location(location, archive_url=os.environ.get("DIGEST_ARCHIVE_URL") or ARCHIVE_URL)
+        if isinstance(source, LocalPath) and not os.path.exists(source.path):  # noqa: PTH110 - never raises
+            raise UsageError(f"{location} does not exist; check the path")
+        if isinstance(source, ImapFolder):
+            source = replace(source, secret=partial(_ask_password, source.user))
+        sources.append(known.get(source.name, source))
+    return sources
+
+
+@cache
+def _ask_password(user: str) -> str:
+    if password := os.environ.get("DIGEST_IMAP_PASSWORD"):
+        return password
+    if not sys.stdin.isatty():
+        raise UsageError("there is no terminal to ask for the password; set DIGEST_IMAP_PASSWORD")
+    try:
+        return getpass(f"IMAP password of {user}: ")
+    except EOFError:
+        raise DigestError("no password was given") from None
+
+
+def remote_period(period: Period, now: datetime) -> Period:
+    """A server holds too much to be read whole: with no start, it is the week up to the end."""
+    last = period.last or day_of(now, period.zone)
+    return replace(period, first=period.first or last - (REMOTE_DAYS - 1) * DAY, last=last)
+
+
+def read_all(sources: Sequence[Source], period: Period, now: datetime) -> Iterator[Item]:
+    days = remote_period(period, now)
+    for source in sources:
+        yield from read_source(source, days.start.date(), min(days.end - DAY / 86400, now + DAY).date(), now)

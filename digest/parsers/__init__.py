@@ -1,0 +1,58 @@
+"""Mail to events: one pure module per format."""
+
+from collections.abc import Callable
+
+from digest.errors import UnreadableError
+from digest.mail import Mail
+from digest.parsers import (
+    asf_runs,
+    discussions,
+    gitbox,
+    github_push,
+    github_runs,
+    github_thread,
+    gitwip,
+    multimail,
+    pregitbox,
+    senders,
+)
+from digest.parsers.notice import Notice
+from digest.parsers.outcomes import Outcome, Report, Skipped, UnrecognisedError
+
+# Each returns no reports for mail that is not in its format.
+FORMATS: tuple[Callable[[Notice], list[Report]], ...] = (
+    github_thread.parse,
+    gitbox.parse,
+    multimail.parse,
+    pregitbox.parse,
+    gitwip.parse,
+    discussions.parse,
+    asf_runs.parse,
+    github_runs.parse,
+    github_push.parse,
+)
+
+
+def parse_notice(notice: Notice) -> list[Report] | Skipped:
+    if skipped := senders.find_reason_to_pass_over(notice):
+        return skipped
+    try:
+        for parse in FORMATS:
+            if reports := parse(notice):
+                return reports
+    except UnrecognisedError as error:
+        return Skipped(Outcome.UNRECOGNISED, str(error))
+    except UnreadableError as error:
+        return Skipped(Outcome.UNREADABLE, str(error))
+    return senders.explain_no_format(notice)
+
+
+def parse_mail(mail: Mail) -> list[tuple[Notice, list[Report] | Skipped]]:
+    """One result, unless the mail carries notifications as attachments: then theirs stand in its place."""
+    notice = Notice(mail)
+    result = parse_notice(notice)
+    if isinstance(result, Skipped):
+        inner = [parsed for attached in mail.attached() for parsed in parse_mail(attached)]
+        if any(not isinstance(r, Skipped) or r.outcome is not Outcome.OTHER for _, r in inner):
+            return inner
+    return [(notice, result)]

@@ -1,0 +1,52 @@
+"""Workflow runs, as GitBox mails them: only failures and recoveries.
+
+    The GitHub Actions job "CI" on widget.git/main has failed.
+    Run started by GitHub user ada (triggered by bob).
+
+    Head commit for run:
+    1111111... / Ada Example <ada@example.org>
+    The commit's message
+
+    Report URL: https://github.com/apache/widget/actions/runs/123456
+"""
+
+import re
+
+from digest.events import CiRun
+from digest.parsers.gitbox import HEAD_CHARS
+from digest.parsers.links import LOGIN, NAME, NUMBER, REPO, run_url
+from digest.parsers.notice import Notice
+from digest.parsers.outcomes import Report, UnrecognisedError
+from digest.parsers.senders import is_gitbox
+
+_HEAD = re.compile(
+    rf'^The GitHub Actions job "(?P<workflow>[^\n]*)" on {NAME}(?:/(?P<branch>\S+))? has (?P<outcome>failed|succeeded)\.'
+    rf"(?:\s*Run started by GitHub user (?P<actor>{LOGIN})(?<!\.))?",
+    re.MULTILINE,
+)
+_COMMIT = re.compile(r"\nHead commit for run:\s+([0-9a-f]{40})")
+_REPORT = re.compile(rf"https://github\.com/({REPO})/actions/runs/({NUMBER})")
+
+
+def parse(notice: Notice) -> list[Report]:
+    head = _HEAD.search(notice.text, 0, HEAD_CHARS) if is_gitbox(notice) else None
+    if not head:
+        return []
+    report = _REPORT.match(notice.text.rpartition("\nReport URL: ")[2])
+    if not report:
+        raise UnrecognisedError("its link is not to a workflow run on github.com")
+    commit = _COMMIT.search(notice.text)
+    has_failed = head["outcome"] == "failed"
+    run = CiRun(
+        kind="ci_run",
+        repo=report[1],
+        url=run_url(report[1], int(report[2])),
+        run_id=int(report[2]),
+        workflow=head["workflow"] or None,
+        branch=head["branch"],
+        sha=commit[1] if commit else None,
+        outcome="failed" if has_failed else "succeeded",
+        cause="unknown" if has_failed else None,
+        **notice.origin(head["actor"]),
+    )
+    return [Report(run)]

@@ -1,0 +1,43 @@
+"""GitHub Discussions, as GitBox mails them.
+
+    GitHub user ada added a comment to the discussion: Title
+
+    The text, not indented.
+
+    GitHub link: https://github.com/apache/widget/discussions/9#discussioncomment-345
+"""
+
+import re
+
+from digest.events import Closed, Comment, Event, Kind, Opened
+from digest.parsers.gitbox import HEAD_CHARS
+from digest.parsers.links import LOGIN, parse_item_url
+from digest.parsers.notice import Notice, trim
+from digest.parsers.outcomes import Report
+from digest.parsers.senders import is_gitbox
+
+_ACTIONS: dict[str, tuple[Kind, type[Event]]] = {
+    "created a discussion": ("opened", Opened),
+    "edited a discussion": ("comment_edited", Comment),
+    "closed a discussion": ("closed", Closed),
+    "reopened a discussion": ("reopened", Opened),
+    "added a comment to the discussion": ("comment", Comment),
+    "edited a comment on the discussion": ("comment_edited", Comment),
+    "deleted a comment on the discussion": ("comment_deleted", Comment),
+    # Sent for any comment on a closed discussion, so it does not say that anyone closed it.
+    "closed the discussion with a comment": ("comment", Comment),
+}
+_HEAD = re.compile(rf"^GitHub user ({LOGIN}) ({'|'.join(_ACTIONS)}):([^\n]*)", re.MULTILINE)
+_LINK = "\nGitHub link: "
+
+
+def parse(notice: Notice) -> list[Report]:
+    head = _HEAD.search(notice.text, 0, HEAD_CHARS) if is_gitbox(notice) else None
+    if not head:
+        return []
+    actor, action, title = head.groups()
+    kind, event_type = _ACTIONS[action]
+    text, _, link = notice.text[head.end() :].rpartition(_LINK)  # the last: the text may quote one
+    place = parse_item_url(link)
+    title = " ".join(title.split()) or None
+    return [Report(event_type(kind=kind, title=title, body=trim(text), **place, **notice.origin(actor)))]

@@ -1,0 +1,65 @@
+"""GitHub's own mail about a workflow run.
+
+    Subject: [acme/widget] Run failed: CI, Attempt #2 - main (abc1234)
+
+    Workflow: CI
+    View results: https://github.com/acme/widget/actions/runs/123456
+
+    Jobs:
+      * test (3.11) failed (1 annotation)
+
+The list of jobs may be partial, and a lost runner is "failed" too, so the mail never gives the cause.
+"""
+
+import re
+
+from digest.events import CiRun, Job, JobOutcome, RunOutcome
+from digest.parsers.github_thread import find_origin
+from digest.parsers.links import NUMBER, REPO, run_url
+from digest.parsers.notice import Notice
+from digest.parsers.outcomes import Report, UnrecognisedError
+
+_ID = re.compile(rf"<({REPO})/(?:check-suites|actions|workflow-runs?)/")
+_OUTCOMES: dict[str, RunOutcome] = {"failed": "failed", "cancelled": "cancelled", "succeeded": "succeeded"}
+_JOB_OUTCOMES: dict[str, JobOutcome] = {**_OUTCOMES, "skipped": "skipped", "timed out": "timed_out"}
+_SUBJECT = re.compile(rf"\] (?P<pr>PR )?[Rr]un (?P<outcome>{'|'.join(_OUTCOMES)})(?: at startup)?: ?(?P<rest>.*)")
+_SHA = re.compile(r" ?\(([0-9a-f]{7,40})\)$")
+_AFTER_WORKFLOW = re.compile(r"(?:, Attempt #(\d{1,6}))?(?: ?- (.*))?")
+_WORKFLOW = re.compile(r"^Workflow:([^\n]*)", re.MULTILINE)
+_RUN = re.compile(rf"/actions/runs/({NUMBER})")
+_JOB = re.compile(rf"^ *\* ([^\n]{{1,1000}}) ({'|'.join(_JOB_OUTCOMES)}) \(\d+ annotations?\)", re.MULTILINE)
+
+
+def parse(notice: Notice) -> list[Report]:
+    found = _ID.match(notice.message_id) if notice.is_from_github else None
+    if not found:
+        return []
+    subject = _SUBJECT.search(notice.subject)
+    link = _RUN.search(notice.text) or _RUN.search(notice.clean(notice.mail.html()))
+    if not subject or not link:
+        raise UnrecognisedError("a workflow mail names no run or no known outcome")
+    sha = _SHA.search(subject["rest"])
+    rest = subject["rest"][: sha.start() if sha else None]
+    # Names and titles may hold " - ", so the workflow's name comes from the body.
+    named = _WORKFLOW.search(notice.text)
+    workflow = " ".join(named[1].split()) if named else re.split(", Attempt #| - ", rest)[0]
+    after = _AFTER_WORKFLOW.fullmatch(rest.removeprefix(workflow))
+    attempt = int(after[1] or 1) if after else None
+    where = after[2] if after else None
+    outcome = _OUTCOMES[subject["outcome"]]
+    run = CiRun(
+        kind="ci_run",
+        repo=found[1],
+        title=where if subject["pr"] else None,
+        url=run_url(found[1], int(link[1]), attempt),
+        run_id=int(link[1]),
+        attempt=attempt,
+        workflow=workflow or None,
+        branch=None if subject["pr"] else where,
+        sha=sha[1] if sha else None,
+        outcome=outcome,
+        cause=None if outcome == "succeeded" else "unknown",
+        jobs=tuple(Job(name=name, outcome=_JOB_OUTCOMES[word]) for name, word in _JOB.findall(notice.text)),
+        **find_origin(notice),
+    )
+    return [Report(run)]

@@ -1,0 +1,224 @@
+"""GitHub's own mail about pull requests, issues, discussions, commits and releases.
+
+    Message-ID: <acme/widget/pull/12/c345@github.com>
+    Subject: Re: [acme/widget] Title (PR #12)
+    X-GitHub-Sender: ada
+
+    ada left a comment (acme/widget#12)
+
+    The text.
+
+    --
+    Reply to this email directly or view it on GitHub:
+
+The Message-ID gives the kind. A first line is believed only where it agrees: a comment may begin "Merged #12".
+"""
+
+import html
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from urllib.parse import unquote
+
+from digest.events import Closed, Comment, Commit, Event, ItemType, Opened, Push, Release, Request, Review
+from digest.events import ReviewComment, Verdict
+from digest.parsers.github_inline import Inline, split_review
+from digest.parsers.links import LOGIN, NUMBER, REPO, Place, commit_url, item_place, named_url
+from digest.parsers.notice import Notice, Origin, trim
+from digest.parsers.outcomes import Report, UnrecognisedError
+
+_ITEM_TYPES: dict[str, ItemType] = {"pull": "pr", "issues": "issue", "issue": "issue", "repo-discussions": "discussion"}
+_ID = re.compile(rf"<({REPO})/({'|'.join(_ITEM_TYPES)}|releases|commit)/(\w{{1,40}})(/.*)?@github\.com>", re.ASCII)
+_FOOTERS = ("\nReply to this email directly", "\nView it on GitHub", "\nYou are receiving this because")
+_ABOVE_FOOTER = re.compile(r"\n(?:(?:-- ?|---|—)\n*)?(?:(?:You are rec|Reply to this|View it on)[^\n]*\n*(?:https\S+\n+)?)*\Z")
+_SUBJECT_END = re.compile(r" ?\((?:(?:PR |Issue |Discussion )?#\d+|[0-9a-f]{7,40})\)$")
+_ANNOUNCED = re.compile(rf"({LOGIN}) (?:left a comment|created an issue) \({REPO}#\d+\)(?:\n|\Z)")
+_PR_DETAILS = "You can view, comment on, or merge this pull request online at:"
+_VERDICTS: dict[str, Verdict] = {"approved": "approved", "requested changes on": "changes_requested"}
+_VERDICT = re.compile(rf"\**@?({LOGIN})\** (approved|requested changes on|commented on) this pull request\.")
+_PUSHED = re.compile(rf"\**@?({LOGIN})\** pushed \d+ commits?\.")
+_PUSHED_COMMIT = re.compile(r"^(?:- )?([0-9a-f]{7,40}) +([^\n]*)", re.MULTILINE)
+_RANGE = re.compile(r"/(?:files|changes|before)/([0-9a-f]{7,40})(?:\.\.\.?|/after/)([0-9a-f]{7,40})")
+_MERGED = re.compile(r"Merged #\d+(?: into (\S+))?\.")
+_CLOSED = re.compile(
+    rf"Closed #\d+(?: as (completed|not planned|duplicate|resolved|outdated))?(?: via (?:{REPO}@)?([0-9a-f]{{7,40}})\b)?"
+)
+_REQUESTED = re.compile(rf"\**@?({LOGIN})\** requested (?:your review|(?:a )?review from @?([\w/.-]+))")
+_MENTION = re.compile(rf"@({LOGIN})(?<!\.)")
+
+
+@dataclass(frozen=True, slots=True)
+class _Thread:
+    notice: Notice
+    repo: str
+    item_type: ItemType
+    number: int
+    title: str | None
+    text: str
+    footer: str
+
+    def place(self, anchor: str | None = None) -> Place:
+        return item_place(self.repo, self.item_type, self.number, anchor)
+
+
+def find_origin(notice: Notice, named: str | None = None) -> Origin:
+    """The sender's login, else the one that the text names, else the name in From."""
+    login = notice.mail.headers.raw(b"x-github-sender") or named
+    if login and re.fullmatch(LOGIN, login):
+        return notice.origin(login)
+    name = notice.sender.rpartition("<")[0].strip(' "').partition(" via ")[0].strip("'")
+    return notice.origin(notice.clean(name) or None, "name")
+
+
+def parse(notice: Notice) -> list[Report]:
+    found = _ID.fullmatch(notice.message_id)
+    if not found:
+        return []
+    repo, section, name, rest = found[1], found[2], found[3], found[4] or ""
+    text, footer = _split_footer(notice.text)
+    title = _find_title(notice.subject, repo)
+    if section == "releases":
+        return [Report(_release(notice, repo, title, text, footer))]
+    if section == "commit":
+        url = commit_url(repo, name) + (f"#commitcomment-{rest[1:]}" if rest[1:].isdecimal() else "")
+        return [Report(Comment(kind="comment", repo=repo, title=title, url=url, body=trim(text), **find_origin(notice)))]
+    is_pr = f"/{repo}/pull/{name}" in footer or notice.subject.endswith(f"(PR #{name})")
+    for pattern, read in _KINDS if re.fullmatch(NUMBER, name) else ():
+        if kind := pattern.fullmatch(rest):
+            thread = _Thread(notice, repo, "pr" if is_pr else _ITEM_TYPES[section], int(name), title, text, footer)
+            return [Report(event) for event in read(thread, kind[1])]
+    raise UnrecognisedError("its Message-ID is of no known kind")
+
+
+def _split_footer(text: str) -> tuple[str, str]:
+    """At the last footer: a comment sent by mail quotes earlier ones."""
+    text = "\n" + text
+    start = max(text.rfind(line) for line in _FOOTERS[:2])
+    if start < 0 and (start := text.rfind(_FOOTERS[2])) < 0:
+        return text.strip("\n"), ""
+    above = _ABOVE_FOOTER.search(text, max(start - 300, 0), start + 1)
+    return text[: above.start() if above else start].strip("\n"), text[start:]
+
+
+def _find_title(subject: str, repo: str) -> str | None:
+    for tag in (f"[{repo}] ", f"[{repo.partition('/')[2]}] ", "] "):  # the last: the repository was renamed
+        if tag in subject:
+            subject = subject.partition(tag)[2]
+            break
+    return _SUBJECT_END.sub("", subject) or None
+
+
+def _split_announcement(text: str) -> tuple[str | None, str | None]:
+    announced = _ANNOUNCED.match(text)
+    return (announced[1], trim(text[announced.end() :])) if announced else (None, trim(text))
+
+
+def _opened(thread: _Thread, _: str) -> Iterator[Event]:
+    text = thread.text
+    if thread.item_type == "pr" and _PR_DETAILS in text:
+        text = text.rpartition(_PR_DETAILS)[0]
+    if thread.item_type == "pr" and "Message ID: &lt;" in thread.footer:
+        text = thread.notice.clean(html.unescape(text))  # since 2025, and in this kind alone
+    actor, body = _split_announcement(text)
+    yield Opened(kind="opened", title=thread.title, body=body, **thread.place(), **find_origin(thread.notice, actor))
+
+
+def _comment(thread: _Thread, number: str) -> Iterator[Event]:
+    actor, body = _split_announcement(thread.text)
+    place = thread.place(f"{'discussion' if thread.item_type == 'discussion' else 'issue'}comment-{number}")
+    yield Comment(kind="comment", title=thread.title, body=body, **place, **find_origin(thread.notice, actor))
+
+
+def _review(thread: _Thread, number: str) -> Iterator[Event]:
+    first = _VERDICT.match(thread.text)
+    if not first:
+        raise UnrecognisedError("a review gives no known verdict")
+    body, comments = split_review(thread.notice, thread.text[first.end() :])
+    place = thread.place(f"pullrequestreview-{number}")
+    verdict = _VERDICTS.get(first[2], "commented")
+    origin = find_origin(thread.notice, first[1])
+    yield Review(kind="review", title=thread.title, body=body, verdict=verdict, **place, **origin)
+    for comment in comments:
+        yield _inline_event(thread, comment, comment.anchor, first[1])
+
+
+def _lone_inline(thread: _Thread, number: str) -> Iterator[Event]:
+    body, comments = split_review(thread.notice, thread.text)
+    yield _inline_event(thread, comments[0] if comments else Inline(None, None, None, body), f"discussion_r{number}")
+
+
+def _inline_event(thread: _Thread, comment: Inline, anchor: str | None, actor: str | None = None) -> Event:
+    return ReviewComment(
+        kind="review_comment",
+        title=thread.title,
+        path=comment.path,
+        diff=comment.diff,
+        body=comment.body,
+        **thread.place(anchor),
+        **find_origin(thread.notice, actor),
+    )
+
+
+def _push(thread: _Thread, _: str) -> Iterator[Event]:
+    first = _PUSHED.match(thread.text)
+    commits = tuple(Commit(sha=sha, title=title.strip()) for sha, title in _PUSHED_COMMIT.findall(thread.text))
+    ends = _RANGE.search(thread.footer) or _RANGE.search(thread.notice.message_id)
+    place = thread.place()
+    place["url"] += f"/files/{ends[1]}..{ends[2]}" if ends else ""
+    yield Push(
+        kind="push",
+        title=thread.title,
+        before=ends[1] if ends else None,
+        after=ends[2] if ends else commits[-1].sha if commits else None,
+        commits=commits,
+        **place,
+        **find_origin(thread.notice, first[1] if first else None),
+    )
+
+
+def _change(thread: _Thread, number: str) -> Iterator[Event]:
+    text, title = thread.text, thread.title
+    place = thread.place(f"event-{number}")
+    requested = _REQUESTED.match(text)
+    origin = find_origin(thread.notice, requested[1] if requested else None)
+    if merged := _MERGED.match(text):
+        yield Closed(kind="merged", title=title, branch=merged[1], **place, **origin)
+    elif closed := _CLOSED.match(text):
+        reason = closed[1] and closed[1].replace(" ", "_")
+        yield Closed(kind="closed", title=title, reason=reason, sha=closed[2], **place, **origin)
+    elif text.startswith("Reopened #"):
+        yield Opened(kind="reopened", title=title, **place, **origin)
+    elif text.startswith("Assigned #"):
+        yield Request(kind="assigned", title=title, logins=tuple(_MENTION.findall(text[:2000])), **place, **origin)
+    elif requested:
+        login = requested[2] or thread.notice.mail.headers.raw(b"x-github-recipient")
+        yield Request(kind="review_requested", title=title, logins=(login,) if login else (), **place, **origin)
+    else:
+        raise UnrecognisedError("it reports a change of no known kind")
+
+
+def _release(notice: Notice, repo: str, subject: str | None, text: str, footer: str) -> Event:
+    named = re.fullmatch(r"(?:Pre-release|Release) (\S+)(?: - (.*))?", subject or "")
+    link = re.search(r"/releases/tag/([^\s?#]+)", footer)
+    tag = unquote(link[1]) if link else named[1] if named else None
+    author = re.search(rf"Released by: *(?:<[^<>]*> *)*@?({LOGIN})", notice.mail.html())
+    return Release(
+        kind="release",
+        repo=repo,
+        title=(named[2] or named[1]) if named else subject,
+        tag=tag,
+        url=named_url(repo, "releases/tag" if tag else "releases", tag or ""),
+        body=trim(text),
+        **find_origin(notice, author[1] if author else None),
+    )
+
+
+# What follows the number in the Message-ID.
+_KINDS: list[tuple[re.Pattern[str], Callable[[_Thread, str], Iterator[Event]]]] = [
+    (re.compile(r"()"), _opened),
+    (re.compile(rf"/(?:c|comments/)?({NUMBER})"), _comment),
+    (re.compile(rf"/review/({NUMBER})"), _review),
+    (re.compile(rf"/r({NUMBER})"), _lone_inline),
+    (re.compile(r"/(?:push|before)/(.+)"), _push),
+    (re.compile(rf"/issue_event/({NUMBER})"), _change),
+]

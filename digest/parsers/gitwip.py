@@ -1,0 +1,89 @@
+"""Pushes, as git-wip-us mailed them until 2019.
+
+    Repository: widget
+    Updated Branches:
+      refs/heads/main 1111111 -> 2222222
+
+    The commit's message
+
+    Project: http://git-wip-us.apache.org/repos/asf/widget/repo
+    ...
+    Branch: refs/heads/main
+    Commit: 2222222...
+    Author: Ada Example <ada@example.org>
+
+Only a push's first mail has the first three lines. A large commit goes on in mails that hold only diffs.
+"""
+
+import re
+
+from digest.events import Change, Commit, Push
+from digest.parsers.commits import split_message
+from digest.parsers.links import NAME, push_url
+from digest.parsers.notice import Notice, trim
+from digest.parsers.outcomes import Report
+
+_PART = re.compile(r"\[(?P<part>\d{1,6})/\d+\] ")
+_HEAD = re.compile(
+    rf"\s*+(?:Repository: (?P<name>{NAME})\n)?(?P<refs>(?:Updated (?:Branches|Tags):[^\n]*\n(?: +refs/[^\n]*\n)*+)++)"
+)
+_REF = re.compile(
+    r"(?P<ref>refs/\S+) (?:\[(?P<change>created|deleted)\](?: ->)? (?P<sha>[0-9a-f]+)"
+    r"|(?P<before>[0-9a-f]+) -> (?:\[deleted\]|(?P<after>[0-9a-f]+)))(?P<forced> \(forced update\))?"
+)
+_COMMIT = re.compile(
+    rf"\nProject: https?://[\w.-]+/repos/asf/(?P<name>{NAME})/repo\n(?:[A-Z]\w+: http[^\n]*\n)*+\n"
+    r"Branch: (?P<ref>\S+)\nCommit: (?P<sha>[0-9a-f]{7,40})\n(?:Parents:[^\n]*\n)?Author: *(?P<author>[^<\n]*)"
+)
+_DIFF_ONLY = re.compile(rf"\s*+https?://[\w.-]+/repos/asf/(?P<name>{NAME})/blob/")
+
+
+def parse(notice: Notice) -> list[Report]:
+    subject = notice.subject
+    if "git commit:" not in subject and "Git Push Summary" not in subject:
+        return []
+    text = notice.text
+    head = _HEAD.match(text)
+    found = _COMMIT.search(text)
+    part = _PART.search(subject)
+    diff_only = _DIFF_ONLY.match(text)
+    name = next((match["name"] for match in (head, found, diff_only) if match and match["name"]), None)
+    if not name:
+        return []
+    repo = f"apache/{name}"
+    commits: tuple[Commit, ...] = ()
+    if found:
+        title, body = split_message(trim(text[head.end() if head else 0 : found.start()]))
+        commits = (Commit(sha=found["sha"], title=title, author=found["author"].strip() or None, body=body),)
+    ref = found["ref"] if found else None
+    address = re.search(r"([\w.-]{1,80})(?:@| at )apache\.org", notice.sender)
+    actor = address[1] if address else None
+    if not head:
+        url = push_url(repo, ref, None, commits[0].sha if commits else None)
+        push = Push(kind="push", repo=repo, url=url, ref=ref, commits=commits, **notice.origin(actor, "apache"))
+        return [Report(push, max(int(part["part"]), 1) if part else 1, notice.mail.referenced_id(b"in-reply-to"))]
+    moves = list(_REF.finditer(head["refs"]))
+    reports = []
+    for move in moves:
+        change, before, after = _find_ends(move, is_forced="[Forced Update!]" in subject and len(moves) == 1)
+        push = Push(
+            kind="push",
+            repo=repo,
+            url=push_url(repo, move["ref"], before, after),
+            ref=move["ref"],
+            change=change,
+            before=before,
+            after=after,
+            commits=commits if move["ref"] == ref or len(moves) == 1 else (),
+            **notice.origin(actor, "apache"),
+        )
+        reports.append(Report(push))
+    return reports
+
+
+def _find_ends(move: re.Match[str], *, is_forced: bool) -> tuple[Change, str | None, str | None]:
+    if move["change"] == "created":
+        return "created", None, move["sha"]
+    if not move["after"]:
+        return "deleted", move["sha"] or move["before"], None
+    return "forced" if is_forced or move["forced"] else "updated", move["before"], move["after"]

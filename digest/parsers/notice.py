@@ -1,0 +1,120 @@
+"""A mail as parsers see it: secrets removed, and the fields that all its events share."""
+
+import re
+from datetime import datetime
+from hashlib import blake2b
+from typing import TypedDict
+
+from digest.errors import UnreadableError
+from digest.events import ActorKind
+from digest.mail import Mail
+from digest.parsers.bots import is_bot
+from digest.parsers.tokens import find_secrets, scrub
+
+_BLANK_LINES = re.compile(r"(?:[ \t]*+\n)*+")
+
+
+class Origin(TypedDict):
+    id: str
+    time: datetime
+    actor: str | None
+    actor_kind: ActorKind | None
+    bot: bool
+    message_id: str | None
+    mailing_list: str | None
+
+
+def hash_identity(identity: str) -> str:
+    return blake2b(identity.encode(errors="replace"), digest_size=8).hexdigest()
+
+
+def trim(text: str) -> str | None:
+    """Without blank lines at either end; None if nothing is left."""
+    lead = _BLANK_LINES.match(text)
+    return text[lead.end() if lead else 0 :].rstrip() or None
+
+
+def dedent(text: str, width: int) -> str | None:
+    return trim(("\n" + text).replace("\n" + " " * width, "\n"))
+
+
+class Notice:
+    __slots__ = ("_count", "_key", "_secrets", "_subject", "_text", "_time", "mail", "message_id", "sender")
+
+    def __init__(self, mail: Mail) -> None:
+        self.mail = mail
+        self.message_id = mail.message_id or ""
+        # A list that rewrites From may keep the original.
+        self.sender = mail.headers.text(b"x-original-from") or mail.headers.text(b"from")
+        self._secrets = find_secrets(mail) if self.is_from_github else ()
+        self._text: str | None = None
+        self._subject: str | None = None
+        self._time: datetime | None = None
+        self._key = ""
+        self._count = 0
+
+    @property
+    def is_from_github(self) -> bool:
+        return self.message_id.endswith("@github.com>") or "github.com" in self.sender
+
+    @property
+    def key(self) -> str:
+        """Sixteen hex digits, the same for every copy of the mail."""
+        self._key = self._key or hash_identity(self.mail.identity())
+        return self._key
+
+    @property
+    def subject(self) -> str:
+        if self._subject is None:
+            self._subject = self.clean(self.mail.headers.text(b"subject"))
+        return self._subject
+
+    @property
+    def text(self) -> str:
+        if self._text is None:
+            text = self.mail.text()
+            if not text and (html := self.mail.html()):
+                from digest.mail.html import html_to_text, parse_html
+
+                text = html_to_text([parse_html(html)]) + "\n"
+            self._text = self.clean(text)
+        return self._text
+
+    def clean(self, text: str) -> str:
+        return scrub(text, self._secrets)
+
+    def origin(self, actor: str | None, actor_kind: ActorKind = "github") -> Origin:
+        """The shared fields of this mail's next event."""
+        self._time = self._time or self.mail.date()
+        if self._time is None:
+            raise UnreadableError("it has no date: no Date, no Received, and none in its separator")
+        self._count += 1
+        return {
+            "id": f"{self.key}{self._count - 1:04x}",
+            "time": self._time,
+            "actor": actor,
+            "actor_kind": actor_kind if actor else None,
+            "bot": is_bot(actor),
+            "message_id": self.mail.message_id,
+            "mailing_list": self.mail.mailing_list(),
+        }
+
+    def archived(self) -> bytes:
+        """The mail, rebuilt from what is safe to keep, for a later version to read."""
+        time = self.mail.date()
+        kept = {name: self.clean(self.mail.headers.text(name.encode())) for name in _KEPT_HEADERS}
+        kept |= {"from": self.clean(self.sender), "date": time.isoformat() if time else ""}
+        head = "".join(f"{name}: {value}\n" for name, value in kept.items() if value)
+        html = self.clean(self.mail.html())
+        if not html:
+            return f"{head}\n{self.text}".encode(errors="replace")
+        part = f"\n--{self.key}\nContent-Type: text/"
+        head += f"Content-Type: multipart/alternative; boundary={self.key}\n"
+        return f"{head}{part}plain\n\n{self.text}{part}html\n\n{html}\n--{self.key}--\n".encode(errors="replace")
+
+
+_KEPT_HEADERS = (
+    *("message-id", "subject", "in-reply-to", "list-id"),
+    *(f"x-github-{name}" for name in ("sender", "recipient", "reason")),
+    *(f"x-git-{name}" for name in ("repo", "refname", "oldrev", "newrev", "rev", "notificationtype")),
+)

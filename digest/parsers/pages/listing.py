@@ -1,0 +1,62 @@
+"""A list archive's listing: the first lines of each mail, wrapped, unindented and cut off anywhere.
+
+Each entry is made into a mail again, so that the mail parsers read it.
+"""
+
+import re
+from itertools import pairwise
+
+from digest.parsers.gitbox import FIRST_LINE
+from digest.parsers.pages.page import Page
+
+_PUSH = "This is an automated email from the ASF dual-hosted git repository."
+_START = re.compile("^(?:" + FIRST_LINE.replace(" ", r"\s") + f"|{_PUSH})", re.MULTILINE)
+_ENTRY = re.compile(r"(?P<first>.*?)\sURL:\s(?P<url>\S+)\n?(?P<text>.*)", re.DOTALL)
+_FOOTER = "This is an automated message from the Apache Git Service."
+_PAGE_END = re.compile(r"\n(?:\d+ - \d+ of \d+ matches|Mail list logo)")
+_SUMMARY_LINE = re.compile(r"(?:from|add|new|at|was|discard|omit) [0-9a-f]{7}|in repository|No new rev|[0-9a-f]{7} is")
+_WRAPPED_AT = 79
+
+
+def find_mails(page: Page) -> list[bytes]:
+    starts = [start.start() for start in _START.finditer(page.text)]
+    end = _PAGE_END.search(page.text, starts[-1]) if starts else None
+    mails = []
+    for start, stop in pairwise([*starts, end.start() if end else len(page.text)]):
+        entry = page.text[start:stop].strip()
+        text = _restore_push(entry) if entry.startswith(_PUSH) else _restore_thread(entry)
+        head = f"From: git@apache.org\nMessage-ID: <{page.key}.{start}@page.invalid>\nDate: {page.time(None)}"
+        mails.append(f"{head}\n\n{text}\n".encode())
+    return mails if any(b"\nURL: " in mail or b"\nin repository" in mail for mail in mails) else []
+
+
+def _join_wrapped(lines: list[str]) -> list[str]:
+    """A line was wrapped if the next word would not have fitted on it."""
+    joined = lines[:1]
+    for previous, line in pairwise(lines):
+        if len(previous) + 1 + len(line.partition(" ")[0]) >= _WRAPPED_AT and not _SUMMARY_LINE.match(line):
+            joined[-1] += " " + line
+        else:
+            joined.append(line)
+    return joined
+
+
+def _restore_push(entry: str) -> str:
+    return "\n".join([_PUSH, *_join_wrapped(entry.split("\n")[1:])])
+
+
+def _restore_thread(entry: str) -> str:
+    found = _ENTRY.match(entry)
+    if not found:
+        return entry
+    lines = found["text"].partition(_FOOTER)[0].strip().split("\n")
+    while lines and (_FOOTER.startswith(lines[-1]) or not lines[-1].strip("-")):
+        lines.pop()  # what is left of the footer
+    head = f"{' '.join(found['first'].split())}\nURL: {found['url']}\n\n"
+    if len(lines) > 1 and not lines[0].strip("#") and lines[1].startswith("File path:"):
+        text = "\n".join(lines[1:]).removeprefix("File path:").lstrip()
+        path, _, rest = text.partition("\n")
+        diff, _, comment = rest.lstrip("#").partition("Review comment:")
+        head += f"{'#' * 10}\n{path}:\n{'#' * 10}\n{diff.strip()}\n\nReview Comment:\n"
+        lines = comment.strip().split("\n")
+    return head + "\n".join(f"   {line}" for line in _join_wrapped(lines))

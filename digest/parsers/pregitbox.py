@@ -1,0 +1,60 @@
+"""Pull requests, as Apache mailed them from 2014 to 2019.
+
+    Github user ada commented on a diff in the pull request:
+
+        https://github.com/apache/widget/pull/12#discussion_r345
+
+        --- Diff: src/hinge.py ---
+        @@ -1,3 +1,4 @@
+        --- End diff --
+
+        The text, indented by four.
+
+    ---
+"""
+
+import re
+
+from digest.events import Closed, Comment, Event, Kind, Opened, ReviewComment
+from digest.parsers.gitbox import HEAD_CHARS
+from digest.parsers.links import LOGIN, parse_item_url
+from digest.parsers.notice import Notice, dedent, trim
+from digest.parsers.outcomes import Report
+from digest.parsers.senders import is_gitbox
+
+_ACTIONS: dict[str, tuple[Kind, type[Event]]] = {
+    "opened a pull request": ("opened", Opened),
+    "reopened a pull request": ("reopened", Opened),
+    "commented on the pull request": ("comment", Comment),
+    "commented on the issue": ("comment", Comment),
+    "commented on a diff in the pull request": ("review_comment", ReviewComment),
+    "closed the pull request at": ("closed", Closed),
+}
+_HEAD = re.compile(rf"^Git[Hh]ub user ({LOGIN}) ({'|'.join(_ACTIONS)}):\s+(\S+)", re.MULTILINE)
+_END = re.compile(r"\n(?:---|You can merge this pull request into a Git repository)")
+_SUBJECT = re.compile(r"\[GitHub\] \S+ (?:pull request|issue)(?: #\d+)?: (.*)")
+_DIFF_START = re.compile(r"--- Diff: (.*) ---\n")
+_DIFF_END = "--- End diff --"
+
+
+def parse(notice: Notice) -> list[Report]:
+    head = _HEAD.search(notice.text, 0, HEAD_CHARS) if is_gitbox(notice) else None
+    if not head:
+        return []
+    actor, action, url = head.groups()
+    kind, event_type = _ACTIONS[action]
+    place = parse_item_url(url)
+    subject = _SUBJECT.search(notice.subject)
+    title = subject[1] if subject else None
+    end = _END.search(notice.text, head.end())
+    body = dedent(notice.text[head.end() : end.start() if end else None], 4)
+    if event_type is Opened and body:
+        full_title, _, description = body.partition("\n")
+        title, body = " ".join(full_title.split()), trim(description)
+    elif event_type is ReviewComment and body and (start := _DIFF_START.match(body)):
+        diff, _, comment = body[start.end() :].partition(_DIFF_END)
+        event = ReviewComment(
+            kind=kind, title=title, path=start[1], diff=trim(diff), body=trim(comment), **place, **notice.origin(actor)
+        )
+        return [Report(event)]
+    return [Report(event_type(kind=kind, title=title, body=body, **place, **notice.origin(actor)))]

@@ -1,0 +1,50 @@
+"""Take out what would let a reader act as, or track, a mail's recipient.
+
+Apache's mail is cleaned too: a comment sent by mail quotes GitHub's footer, and GitBox repeats it.
+"""
+
+import re
+from urllib.parse import quote, unquote
+
+from digest.mail import Mail
+
+REMOVED = "[removed]"
+_SLASH = r"(?:/|%(?:25)?2[Ff]|-2F|_)"
+_TOKEN = r"[\w%=./+-]++"
+_TOKENS = re.compile(
+    rf"(?P<kept>notifications{_SLASH}(?:unsubscribe(?:-auth|-2Dauth)?|beacon|mobile){_SLASH}"
+    rf"|unsubscribe_via_email{_SLASH}|email_token(?:=|%3[Dd]|-3D)){_TOKEN}"
+    r"|\b(?:reply|unsub)(?:\+|%2[Bb])[\w-]{1,300}+(?:@|%40| at )reply\.github\.com",
+    re.ASCII,
+)
+_HEADER_TOKEN = re.compile(r"(?:reply\+|unsub\+|unsubscribe/(?:one-click/)?)([\w-]{12,})")
+_ADDRESS = re.compile(r"[\w.+=-]{1,100}+@[\w.-]{1,200}\w")
+_RECIPIENT_HEADERS = (b"x-github-recipient-address", b"destinations", b"cc", b"to", b"delivered-to", b"x-original-to")
+_GATEWAYS = re.compile(
+    r"https://secure-web\.cisco\.com/[\w-]++/(?P<quoted>https?%3A[\w%.~+-]*[\w%~+-])"
+    r"|https://[\w-]{1,20}\.safelinks\.protection\.outlook\.com/\?url=(?P<query>[^&\s\"<>]++)[^\s\"<>)]*+"
+    r"|https://urldefense\.com/v3/__(?P<plain>[^\s;]{1,2000}?)__;[^\s\"<>$]*+\$?"
+)
+
+
+def find_secrets(mail: Mail) -> tuple[str, ...]:
+    """This recipient's own addresses and tokens, wherever else in the mail they may turn up."""
+    headers = mail.headers
+    recipients = " ".join(headers.raw(name) for name in _RECIPIENT_HEADERS)
+    addresses = {a for a in _ADDRESS.findall(recipients)[:20] if not a.endswith("github.com")}
+    tokens = set(_HEADER_TOKEN.findall(f"{headers.raw(b'reply-to')} {headers.raw(b'list-unsubscribe')}")[:5])
+    if len(approved := headers.raw(b"approved")) >= 8:
+        tokens.add(approved)
+    return tuple(sorted(addresses | {quote(address) for address in addresses} | tokens, key=len, reverse=True))
+
+
+def scrub(text: str, secrets: tuple[str, ...] = ()) -> str:
+    if "secure-web.cisco" in text or "safelinks.prot" in text or "urldefense.com" in text:
+        text = _GATEWAYS.sub(lambda link: link["plain"] or unquote(link["quoted"] or link["query"]), text)
+    if "notifications" in text or "email_token" in text or "reply.github" in text or "_via_email" in text:
+        text = _TOKENS.sub(lambda token: (token["kept"] or "") + REMOVED, text)
+    lowered = text.lower() if secrets else ""
+    for secret in secrets:
+        if secret.lower() in lowered:
+            text = re.sub(re.escape(secret), REMOVED, text, flags=re.IGNORECASE)
+    return text
