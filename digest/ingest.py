@@ -138,7 +138,14 @@ def _prepare(
     if result.outcome is Outcome.UNREADABLE:
         return Passed(None, result.outcome, result.reason, label)
     time = notice.mail.date()
-    return Passed(mail_key(notice.key), result.outcome, result.reason, label, time and to_seconds(time), notice.archived())
+    return Passed(
+        mail_key(notice.key),
+        result.outcome,
+        result.reason,
+        label,
+        to_seconds(time) if time else None,
+        notice.archived(),
+    )
 
 
 def _label(notice: Notice, origin: str, position: int, *, with_subject: bool = True) -> Label:

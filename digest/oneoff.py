@@ -11,7 +11,7 @@ from getpass import getpass
 from digest.errors import DigestError, UsageError
 from digest.period import DAY, Period, day_of
 from digest.sources.items import Item
-from digest.sources.location import ARCHIVE_URL, ImapFolder, LocalPath, Source, parse_location, read_source
+from digest.sources.location import ImapFolder, LocalPath, Source, parse_location, read_source
 
 REMOTE_DAYS = 7
 
@@ -21,7 +21,7 @@ def resolve_sources(locations: Sequence[str], configured: Sequence[Source] = ())
     known = {source.name: source for source in configured if not isinstance(source, LocalPath)}
     sources = []
     for location in dict.fromkeys(locations):
-        source = parse_location(location, archive_url=os.environ.get("DIGEST_ARCHIVE_URL") or ARCHIVE_URL)
+        source = parse_location(location)
         if isinstance(source, LocalPath) and not os.path.exists(source.path):  # noqa: PTH110 - never raises
             raise UsageError(f"{location} does not exist; check the path")
         if isinstance(source, ImapFolder):

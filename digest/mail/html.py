@@ -4,7 +4,8 @@ import re
 import warnings
 from collections.abc import Iterable
 
-from bs4 import BeautifulSoup, NavigableString, PageElement, ParserRejectedMarkup, Tag
+from bs4 import BeautifulSoup, ParserRejectedMarkup, Tag
+from bs4.element import NavigableString, PageElement
 
 from digest import limits
 from digest.errors import UnreadableError

@@ -1,13 +1,13 @@
 """Workflow runs, as GitBox mails them: only failures and recoveries.
 
-    The GitHub Actions job "CI" on widget.git/main has failed.
-    Run started by GitHub user ada (triggered by bob).
+The GitHub Actions job "CI" on widget.git/main has failed.
+Run started by GitHub user ada (triggered by bob).
 
-    Head commit for run:
-    1111111... / Ada Example <ada@example.org>
-    The commit's message
+Head commit for run:
+1111111... / Ada Example <ada@example.org>
+The commit's message
 
-    Report URL: https://github.com/apache/widget/actions/runs/123456
+Report URL: https://github.com/apache/widget/actions/runs/123456
 """
 
 import re
@@ -20,7 +20,8 @@ from digest.parsers.outcomes import Report, UnrecognisedError
 from digest.parsers.senders import is_gitbox
 
 _HEAD = re.compile(
-    rf'^The GitHub Actions job "(?P<workflow>[^\n]*)" on {NAME}(?:/(?P<branch>\S+))? has (?P<outcome>failed|succeeded)\.'
+    rf'^The GitHub Actions job "(?P<workflow>[^\n]*)" on {NAME}(?:/(?P<branch>\S+))?'
+    r" has (?P<outcome>failed|succeeded)\."
     rf"(?:\s*Run started by GitHub user (?P<actor>{LOGIN})(?<!\.))?",
     re.MULTILINE,
 )

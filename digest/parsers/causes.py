@@ -52,9 +52,7 @@ _EXIT_CODE = re.compile(r"Process completed with (exit code -?\d+)")
 _CANCELLED = re.compile(r"(?:The operation|A task) was canceled")
 _CACHE = re.compile(r"Cache service responded with (\d+)|^Failed to (?:save|restore).{0,300}services aren't available")
 _NOISE = re.compile(r"Node\.js \d+ .{0,30}deprecated|label will migrate|command is deprecated")
-WARNING_WORDS = re.compile(
-    rf"{_CACHE.pattern}|{_NOISE.pattern}|^Failed to (?:save|restore)|running out of disk space"
-)
+WARNING_WORDS = re.compile(rf"{_CACHE.pattern}|{_NOISE.pattern}|^Failed to (?:save|restore)|running out of disk space")
 
 
 def is_runner_message(line: str) -> bool:

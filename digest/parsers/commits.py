@@ -10,7 +10,9 @@ _OWN_NUMBER = re.compile(rf"\(#({NUMBER})\)\.?$")
 _MERGE = re.compile(rf"Merge (?:pull request|PR) #({NUMBER})\b")
 _RESOLVED = re.compile(rf"Pull[ -]Request(?:[ -]resolved)?: https://github\.com/({REPO})/pull/({NUMBER})")
 _CLOSES = re.compile(rf"\b(?P<this>this )?close[sd]? #(?P<number>{NUMBER})(?P<source> from \S)?", re.IGNORECASE)
-_SWEEP = re.compile(r"\b(?:stale|inactive|abandoned|obsolete|won'?t ?fix|clos\w+ .{0,20}(?:PRs?|pull requests?))\b", re.I)
+_SWEEP = re.compile(
+    r"\b(?:stale|inactive|abandoned|obsolete|won'?t ?fix|clos\w+ .{0,20}(?:PRs?|pull requests?))\b", re.I
+)
 _APPROVED = re.compile(r"Approved by: ([^\n]*)")
 _APPROVER = re.compile(rf"https://github\.com/({LOGIN})")
 

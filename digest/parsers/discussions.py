@@ -1,10 +1,10 @@
 """GitHub Discussions, as GitBox mails them.
 
-    GitHub user ada added a comment to the discussion: Title
+GitHub user ada added a comment to the discussion: Title
 
-    The text, not indented.
+The text, not indented.
 
-    GitHub link: https://github.com/apache/widget/discussions/9#discussioncomment-345
+GitHub link: https://github.com/apache/widget/discussions/9#discussioncomment-345
 """
 
 import re

@@ -65,7 +65,7 @@ def _find_diffs(text: str, comments: list[Inline]) -> list[tuple[int, int]]:
 
 
 def _read_html(notice: Notice, html: str) -> tuple[str | None, list[Inline]]:
-    from bs4 import PageElement, Tag
+    from bs4.element import PageElement, Tag
 
     from digest.mail.html import html_to_text, parse_html
 

@@ -28,6 +28,7 @@ _AFTER_WORKFLOW = re.compile(r"(?:, Attempt #(\d{1,6}))?(?: ?- (.*))?")
 _WORKFLOW = re.compile(r"^Workflow:([^\n]*)", re.MULTILINE)
 _RUN = re.compile(rf"/actions/runs/({NUMBER})")
 _JOB = re.compile(rf"^ *\* ([^\n]{{1,1000}}) ({'|'.join(_JOB_OUTCOMES)}) \(\d+ annotations?\)", re.MULTILINE)
+_JOB_IN_HTML = re.compile(rf" / ([^\n]{{1,300}})\s*\n\s*((?i:{'|'.join(_JOB_OUTCOMES)}))\b")
 
 
 def parse(notice: Notice) -> list[Report]:
@@ -47,11 +48,12 @@ def parse(notice: Notice) -> list[Report]:
     attempt = int(after[1] or 1) if after else None
     where = after[2] if after else None
     outcome = _OUTCOMES[subject["outcome"]]
+    jobs = _JOB.findall(notice.text) or _JOB_IN_HTML.findall(notice.text)
     run = CiRun(
         kind="ci_run",
         repo=found[1],
         title=where if subject["pr"] else None,
-        url=run_url(found[1], int(link[1]), attempt),
+        url=run_url(found[1], int(link[1])),
         run_id=int(link[1]),
         attempt=attempt,
         workflow=workflow or None,
@@ -59,7 +61,7 @@ def parse(notice: Notice) -> list[Report]:
         sha=sha[1] if sha else None,
         outcome=outcome,
         cause=None if outcome == "succeeded" else "unknown",
-        jobs=tuple(Job(name=name, outcome=_JOB_OUTCOMES[word]) for name, word in _JOB.findall(notice.text)),
+        jobs=tuple(Job(name=name, outcome=_JOB_OUTCOMES[word.lower()]) for name, word in jobs),
         **find_origin(notice),
     )
     return [Report(run)]

@@ -20,17 +20,36 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from urllib.parse import unquote
 
-from digest.events import Closed, Comment, Commit, Event, ItemType, Opened, Push, Release, Request, Review
-from digest.events import ReviewComment, Verdict
+from digest.events import (
+    Closed,
+    Comment,
+    Commit,
+    Event,
+    ItemType,
+    Opened,
+    Push,
+    Release,
+    Request,
+    Review,
+    ReviewComment,
+    Verdict,
+)
 from digest.parsers.github_inline import Inline, split_review
 from digest.parsers.links import LOGIN, NUMBER, REPO, Place, commit_url, item_place, named_url
 from digest.parsers.notice import Notice, Origin, trim
 from digest.parsers.outcomes import Report, UnrecognisedError
 
-_ITEM_TYPES: dict[str, ItemType] = {"pull": "pr", "issues": "issue", "issue": "issue", "repo-discussions": "discussion"}
+_ITEM_TYPES: dict[str, ItemType] = {
+    "pull": "pr",
+    "issues": "issue",
+    "issue": "issue",
+    "repo-discussions": "discussion",
+}
 _ID = re.compile(rf"<({REPO})/({'|'.join(_ITEM_TYPES)}|releases|commit)/(\w{{1,40}})(/.*)?@github\.com>", re.ASCII)
 _FOOTERS = ("\nReply to this email directly", "\nView it on GitHub", "\nYou are receiving this because")
-_ABOVE_FOOTER = re.compile(r"\n(?:(?:-- ?|---|—)\n*)?(?:(?:You are rec|Reply to this|View it on)[^\n]*\n*(?:https\S+\n+)?)*\Z")
+_ABOVE_FOOTER = re.compile(
+    r"\n(?:(?:-- ?|---|—)\n*)?(?:(?:You are rec|Reply to this|View it on)[^\n]*\n*(?:https\S+\n+)?)*\Z"
+)
 _SUBJECT_END = re.compile(r" ?\((?:(?:PR |Issue |Discussion )?#\d+|[0-9a-f]{7,40})\)$")
 _ANNOUNCED = re.compile(rf"({LOGIN}) (?:left a comment|created an issue) \({REPO}#\d+\)(?:\n|\Z)")
 _PR_DETAILS = "You can view, comment on, or merge this pull request online at:"
@@ -41,7 +60,8 @@ _PUSHED_COMMIT = re.compile(r"^(?:- )?([0-9a-f]{7,40}) +([^\n]*)", re.MULTILINE)
 _RANGE = re.compile(r"/(?:files|changes|before)/([0-9a-f]{7,40})(?:\.\.\.?|/after/)([0-9a-f]{7,40})")
 _MERGED = re.compile(r"Merged #\d+(?: into (\S+))?\.")
 _CLOSED = re.compile(
-    rf"Closed #\d+(?: as (completed|not planned|duplicate|resolved|outdated))?(?: via (?:{REPO}@)?([0-9a-f]{{7,40}})\b)?"
+    rf"Closed #\d+(?: as (completed|not planned|duplicate|resolved|outdated))?"
+    rf"(?: via (?:{REPO}@)?([0-9a-f]{{7,40}})\b)?"
 )
 _REQUESTED = re.compile(rf"\**@?({LOGIN})\** requested (?:your review|(?:a )?review from @?([\w/.-]+))")
 _MENTION = re.compile(rf"@({LOGIN})(?<!\.)")
@@ -81,7 +101,9 @@ def parse(notice: Notice) -> list[Report]:
         return [Report(_release(notice, repo, title, text, footer))]
     if section == "commit":
         url = commit_url(repo, name) + (f"#commitcomment-{rest[1:]}" if rest[1:].isdecimal() else "")
-        return [Report(Comment(kind="comment", repo=repo, title=title, url=url, body=trim(text), **find_origin(notice)))]
+        return [
+            Report(Comment(kind="comment", repo=repo, title=title, url=url, body=trim(text), **find_origin(notice)))
+        ]
     is_pr = f"/{repo}/pull/{name}" in footer or notice.subject.endswith(f"(PR #{name})")
     for pattern, read in _KINDS if re.fullmatch(NUMBER, name) else ():
         if kind := pattern.fullmatch(rest):

@@ -33,7 +33,12 @@ def item_url(repo: str, item_type: ItemType | None, number: int, anchor: str | N
 
 
 def item_place(repo: str, item_type: ItemType, number: int, anchor: str | None = None) -> Place:
-    return {"repo": repo, "item_type": item_type, "number": number, "url": item_url(repo, item_type, number, anchor)}
+    return {
+        "repo": repo,
+        "item_type": item_type,
+        "number": number,
+        "url": item_url(repo, item_type, number, anchor),
+    }
 
 
 def parse_item_url(url: str) -> Place:
@@ -50,8 +55,8 @@ def commit_url(repo: str, sha: str) -> str:
     return f"{FORGE}/{repo}/commit/{sha}"
 
 
-def run_url(repo: str, run_id: int, attempt: int | None = None) -> str:
-    return f"{FORGE}/{repo}/actions/runs/{run_id}" + (f"/attempts/{attempt}" if attempt and attempt > 1 else "")
+def run_url(repo: str, run_id: int) -> str:
+    return f"{FORGE}/{repo}/actions/runs/{run_id}"
 
 
 def named_url(repo: str, section: str, name: str) -> str:

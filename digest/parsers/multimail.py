@@ -28,8 +28,8 @@ _REF_PREFIXES = {
     "reference": "",
 }
 _HEAD = re.compile(
-    rf"^(?P<actor>[\w.@-]{{1,80}}) pushed a (?P<what>change|commit) to (?P<type>{'|'.join(_REF_PREFIXES)})\s(?P<ref>\S+)"
-    rf"\sin repository\shttps?://\S{{1,200}}?/(?P<name>{NAME}?)(?:\.git)?\.?$",
+    rf"^(?P<actor>[\w.@-]{{1,80}}) pushed a (?P<what>change|commit) to (?P<type>{'|'.join(_REF_PREFIXES)})"
+    rf"\s(?P<ref>\S+)\sin repository\shttps?://\S{{1,200}}?/(?P<name>{NAME}?)(?:\.git)?\.?$",
     re.MULTILINE,
 )
 _SUMMARY_END = re.compile(r"\n(?:commit [0-9a-f]{40}|Summary of changes:)")
@@ -66,7 +66,12 @@ def parse(notice: Notice) -> list[Report]:
         change, before, after, commits = "updated", None, None, (described,)
     else:
         change, before, after = _find_ends(notice, lines)
-        commits = _list_commits(lines, described, after)
+        commits = _list_commits(lines, described)
+        if described and commits:
+            # A commit and its merge come as one mail, whose headers name the commit and not the new tip.
+            after = commits[-1].sha if after else None
+        elif len(commits) > 1 and is_same_commit(commits[0].sha, after):
+            commits = commits[::-1]  # early versions listed the newest first
         if commits and is_same_commit(after, commits[-1].sha):
             after = max(after or "", commits[-1].sha, key=len)
             commits = (*commits[:-1], replace(commits[-1], sha=after))
@@ -74,7 +79,15 @@ def parse(notice: Notice) -> list[Report]:
     url = push_url(repo, ref, before, after or (commits[-1].sha if commits else None))
     origin = notice.origin(head["actor"].removesuffix("@apache.org"), "apache")
     push = Push(
-        kind="push", repo=repo, url=url, ref=ref, change=change, before=before, after=after, commits=commits, **origin
+        kind="push",
+        repo=repo,
+        url=url,
+        ref=ref,
+        change=change,
+        before=before,
+        after=after,
+        commits=commits,
+        **origin,
     )
     if not is_part:
         return [Report(push)]
@@ -90,15 +103,12 @@ def _parse_commit(text: str, start: int) -> Commit | None:
     return Commit(sha=found["sha"], title=title, author=found["author"].strip() or None, body=body)
 
 
-def _list_commits(lines: list[tuple[str, str, str]], described: Commit | None, after: str | None) -> tuple[Commit, ...]:
-    commits = [
+def _list_commits(lines: list[tuple[str, str, str]], described: Commit | None) -> tuple[Commit, ...]:
+    return tuple(
         described if described and described.sha.startswith(sha) else Commit(sha=sha, title=title.strip() or None)
         for word, sha, title in lines
         if word in ("add", "new")
-    ]
-    if len(commits) > 1 and is_same_commit(commits[0].sha, after):
-        commits.reverse()  # early versions listed the newest first
-    return tuple(commits)
+    )
 
 
 def _find_ends(notice: Notice, lines: list[tuple[str, str, str]]) -> tuple[Change, str | None, str | None]:

@@ -1,16 +1,16 @@
 """Pull requests, as Apache mailed them from 2014 to 2019.
 
-    Github user ada commented on a diff in the pull request:
+Github user ada commented on a diff in the pull request:
 
-        https://github.com/apache/widget/pull/12#discussion_r345
+    https://github.com/apache/widget/pull/12#discussion_r345
 
-        --- Diff: src/hinge.py ---
-        @@ -1,3 +1,4 @@
-        --- End diff --
+    --- Diff: src/hinge.py ---
+    @@ -1,3 +1,4 @@
+    --- End diff --
 
-        The text, indented by four.
+    The text, indented by four.
 
-    ---
+---
 """
 
 import re
@@ -54,7 +54,13 @@ def parse(notice: Notice) -> list[Report]:
     elif event_type is ReviewComment and body and (start := _DIFF_START.match(body)):
         diff, _, comment = body[start.end() :].partition(_DIFF_END)
         event = ReviewComment(
-            kind=kind, title=title, path=start[1], diff=trim(diff), body=trim(comment), **place, **notice.origin(actor)
+            kind=kind,
+            title=title,
+            path=start[1],
+            diff=trim(diff),
+            body=trim(comment),
+            **place,
+            **notice.origin(actor),
         )
         return [Report(event)]
     return [Report(event_type(kind=kind, title=title, body=body, **place, **notice.origin(actor)))]

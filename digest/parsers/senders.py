@@ -34,9 +34,9 @@ def may_be_push(notice: Notice) -> bool:
 def find_reason_to_pass_over(notice: Notice) -> Skipped | None:
     """Decided from the headers, so that nothing of such a mail is decoded."""
     if notice.is_from_github:
-        is_alert = _GITHUB_PRIVATE.match(notice.message_id) or notice.mail.headers.raw(b"x-github-severity")
-        is_alert = is_alert or notice.mail.headers.raw(b"x-github-reason").startswith("security")
-        if is_alert or not _GITHUB_THREAD.fullmatch(notice.message_id):
+        headers = notice.mail.headers
+        is_alert = headers.raw(b"x-github-severity") or headers.raw(b"x-github-reason").startswith("security")
+        if is_alert or _GITHUB_PRIVATE.match(notice.message_id) or not _GITHUB_THREAD.fullmatch(notice.message_id):
             return Skipped(Outcome.OTHER, "GitHub account or security mail", is_private=True)
         return None
     if notice.message_id.startswith(OWN_ID_PREFIX) or notice.mail.headers.raw(b"x-gitbox-digest"):

@@ -1,9 +1,9 @@
 """The title in a GitBox subject, which each repository may shape as it likes.
 
-    [GitHub] [widget] ada commented on pull request #12: Title
-    Re: [PR] Title [widget]
-    [GH] Title (widget)
-    widget#12: Title
+[GitHub] [widget] ada commented on pull request #12: Title
+Re: [PR] Title [widget]
+[GH] Title (widget)
+widget#12: Title
 """
 
 import re
@@ -13,9 +13,7 @@ _OLD = re.compile(r"\[GitHub\] (?:\[[\w.-]+\] )?\S+ [a-z ,]{3,60}?(?: #\d+)?:(?:
 _TAGGED = re.compile(r"(?:\[[^\]]{1,40}\] |(?i:re): ){0,3}?\[(?:PR|I|D|GH|GitHub|(?i:issue|discussion))\]:? ?")
 _REPLY = re.compile(r"(?i:re): ")
 _LINK = re.compile(r"[(<\[]?https://github\.com/\S+")
-_ACTION = (
-    r"(?:opened|closed|merged|commented|reviewed|edited)(?: on)?(?: an?)?(?: new)?(?: (?:diff|change|code) in)?"
-)
+_ACTION = r"(?:opened|closed|merged|commented|reviewed|edited)(?: on)?(?: an?)?(?: new)?(?: (?:diff|change|code) in)?"
 _ITEM = r"(?:PR|pull request|issue)"
 _LEADS = re.compile(
     rf"(?:[\[(]\x01[\])]:?|\x01 ?:|\x01 -|\x01(?= (?:\x03|{_ITEM}))|\x03:|\[\x03\]|\x03 {_ACTION}(?: {_ITEM})?,?:?"

@@ -7,12 +7,24 @@ _BRACKETS = [
     (re.compile(opening), re.compile(closing))
     for opening, closing in (
         (rb"\nURL: https://github\.com/apache/", rb"\nThis is an automated message from the"),
-        (rb"(?i)\nmessage-id:\s*<[^>\n]{1,99}\.(?:gitbox|asfpy)@gitbox", rb"automated message|\nTo respond|(?i:base64)"),
+        (
+            rb"(?i)\nmessage-id:\s*<[^>\n]{1,99}\.(?:gitbox|asfpy)@gitbox",
+            rb"automated message|\nTo respond|(?i:base64)",
+        ),
         (rb"\n\nGit[Hh]ub user \S+ (?:opened a|commented on|closed the) ", rb"\n---\n"),
         (rb"(?i)\ncontent-type: *multipart/", rb"\n--[^\n]{0,200}--\s*\n"),
     )
 ]
-_LAST_WORDS = (b"--", b"apache.org", b"Services", b"GitBox", b"...", b"update.", b"repository.", b"github.com>")
+_LAST_WORDS = (
+    b"--",
+    b"apache.org",
+    b"Services",
+    b"GitBox",
+    b"...",
+    b"update.",
+    b"repository.",
+    b"github.com>",
+)
 
 
 def is_cut_short(data: bytes, previous: bytes, *, may_grow: bool = False) -> bool:

@@ -1,5 +1,6 @@
 """What a SOURCE names, and reading it."""
 
+import os
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -19,18 +20,25 @@ _FILE_SUFFIXES = (".mbox", ".eml", ".gz", ".zip", ".xz", ".txt", ".html")
 @dataclass(frozen=True, slots=True)
 class StandardInput:
     name: str = "standard input"
+    public_name = "standard input"
 
 
 @dataclass(frozen=True, slots=True)
 class LocalPath:
     name: str
     path: Path
+    # What a digest's readers are told: paths and account names are not theirs to know.
+    public_name = "a local mailbox"
 
 
 @dataclass(frozen=True, slots=True)
 class ArchivedList:
     name: str
     archive_url: str
+
+    @property
+    def public_name(self) -> str:
+        return self.name
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +51,7 @@ class ImapFolder:
     secret: Callable[[], str] = field(repr=False)
     xoauth2: bool = False
     ca_file: Path | None = None
+    public_name = "an IMAP folder"
 
 
 Source = StandardInput | LocalPath | ArchivedList | ImapFolder
@@ -52,7 +61,7 @@ def _no_secret() -> str:
     raise DigestError("no password was given; set DIGEST_IMAP_PASSWORD")
 
 
-def parse_location(text: str, base: Path = Path(), archive_url: str = ARCHIVE_URL) -> Source:
+def parse_location(text: str, base: Path = Path(), archive_url: str | None = None) -> Source:
     if text == "-":
         return StandardInput()
     if text.lower().startswith("imaps://"):
@@ -66,6 +75,9 @@ def parse_location(text: str, base: Path = Path(), archive_url: str = ARCHIVE_UR
         raise UsageError("a source is empty or not a path; name a file, a folder, a list or an IMAP folder")
     path = base / (Path.home() / text[2:] if text.startswith("~/") else text)
     if _LIST.fullmatch(text) and not text.endswith(_FILE_SUFFIXES) and not path.exists():
+        archive_url = archive_url or os.environ.get("DIGEST_ARCHIVE_URL") or ARCHIVE_URL
+        if not re.fullmatch(r"https?://[\w.:\[\]-]+(?:/[!-~]*)?", archive_url, re.ASCII):
+            raise UsageError("the archive's address must be like https://lists.apache.org")
         return ArchivedList(text.lower(), archive_url.rstrip("/"))
     return LocalPath(text, path)
 

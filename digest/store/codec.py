@@ -6,8 +6,20 @@ from datetime import datetime
 from operator import attrgetter
 from typing import Any
 
-from digest.events import CiRun, Closed, Comment, Commit, Event, Job, Opened, Push, Release, Request, Review
-from digest.events import ReviewComment
+from digest.events import (
+    CiRun,
+    Closed,
+    Comment,
+    Commit,
+    Event,
+    Job,
+    Opened,
+    Push,
+    Release,
+    Request,
+    Review,
+    ReviewComment,
+)
 
 _TYPES: dict[str, type[Event]] = {
     **dict.fromkeys(("opened", "reopened"), Opened),

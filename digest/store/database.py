@@ -13,7 +13,18 @@ from digest.store import schema
 
 _BUSY_SECONDS = 60
 # What SQLite says when the disk or the file is at fault, as opposed to our SQL.
-_OUTSIDE_FAULTS = ("FULL", "IOERR", "CORRUPT", "NOTADB", "CANTOPEN", "READONLY", "BUSY", "LOCKED", "NOMEM", "PERM")
+_OUTSIDE_FAULTS = (
+    "FULL",
+    "IOERR",
+    "CORRUPT",
+    "NOTADB",
+    "CANTOPEN",
+    "READONLY",
+    "BUSY",
+    "LOCKED",
+    "NOMEM",
+    "PERM",
+)
 
 
 class Database:
@@ -73,8 +84,8 @@ def open_temporary() -> Iterator[Database]:
         yield database
 
 
-@contextmanager
-def open_store(path: Path, *, create: bool = False) -> Iterator[Database]:
+def check_store(path: Path, *, create: bool = False) -> None:
+    """Refuse a file that is foreign or too new. A new one is empty, and private to its user."""
     try:
         if create and not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -91,6 +102,11 @@ def open_store(path: Path, *, create: bool = False) -> Iterator[Database]:
     _refuse_newer(path, int.from_bytes(header[60:64]))
     if not header and create:
         path.chmod(0o600)
+
+
+@contextmanager
+def open_store(path: Path) -> Iterator[Database]:
+    check_store(path)
     with _connect(path, f"the store {path}") as connection:
         database = Database(connection, is_temporary=False)
         if database.value("PRAGMA user_version") != len(schema.MIGRATIONS):

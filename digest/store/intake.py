@@ -62,7 +62,10 @@ class Intake:
             return Outcome.DUPLICATE, _SAME_ID
         time = mail.time or self._now
         if mail.outcome is Outcome.UNRECOGNISED and time >= self._horizon:
-            execute("INSERT OR IGNORE INTO unrecognised VALUES (?, ?, ?, ?)", (mail.mail, time, mail.reason, mail.archived))
+            execute(
+                "INSERT OR IGNORE INTO unrecognised VALUES (?, ?, ?, ?)",
+                (mail.mail, time, mail.reason, mail.archived),
+            )
         return mail.outcome, mail.reason
 
     def _count(self, mail: Notification | Passed, outcome: Outcome, reason: str) -> None:

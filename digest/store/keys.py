@@ -3,8 +3,20 @@
 from collections.abc import Iterator
 from hashlib import blake2b
 
-from digest.events import CiRun, Closed, Comment, Event, ItemKey, Opened, Push, Request, Review, ReviewComment
-from digest.events import anchor_of, item_of
+from digest.events import (
+    CiRun,
+    Closed,
+    Comment,
+    Event,
+    ItemKey,
+    Opened,
+    Push,
+    Request,
+    Review,
+    ReviewComment,
+    anchor_of,
+    item_of,
+)
 from digest.parsers.commits import comparable_title, find_landed_number
 
 
@@ -68,9 +80,12 @@ def sha_clue(sha: str) -> int:
 
 
 def find_clues(event: Event) -> Iterator[int]:
-    """What may tie a push or a run to a pull request: its number, its title or one of its commits."""
+    """What may tie a push or a run to a pull request: its number, its title or one of its commits.
+
+    A pull request's own events leave the complement, `~clue`, so that each side finds only the other.
+    """
     if isinstance(event, Push) and event.number:
-        yield from (sha_clue(sha) for sha in (event.after, *(commit.sha for commit in event.commits)) if sha)
+        yield from (~sha_clue(sha) for sha in (event.after, *(commit.sha for commit in event.commits)) if sha)
     elif isinstance(event, Push):
         for commit in event.commits:
             if number := find_landed_number(commit, event.repo):
@@ -85,4 +100,4 @@ def find_clues(event: Event) -> Iterator[int]:
         if event.title:
             yield title_clue(event.repo, event.title)
     elif event.item_type == "pr" and event.title and event.kind in ("opened", "closed", "merged"):
-        yield title_clue(event.repo, event.title)
+        yield ~title_clue(event.repo, event.title)

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 
-from digest.events import Event, ItemKey
+from digest.events import CiRun, Event, ItemKey
 from digest.period import Repos
 from digest.store.codec import decode_event
 from digest.store.database import Database, to_seconds, to_time
@@ -43,6 +43,9 @@ class Reader:
         at = self._database.value(f"SELECT at FROM reports WHERE {condition} LIMIT 1", to_seconds(moment))
         return None if at is None else to_time(at)
 
+    def has_topic(self, topic: int) -> bool:
+        return bool(self._database.value("SELECT 1 FROM reports WHERE topic = ? LIMIT 1", topic))
+
     def outline(self, item: ItemKey, end: datetime) -> list[Event]:
         """An item's events without its comments, of which there may be thousands."""
         return self._select("topic = ? AND comment = 0 AND at < ?", item_topic(item), to_seconds(end))
@@ -62,10 +65,30 @@ class Reader:
         )
         return [decode_event(text) for (text,) in rows]
 
+    def later_deletions(self, item: ItemKey, end: datetime) -> list[Event]:
+        return self._select("topic = ? AND +at >= ? AND kind = 'comment_deleted'", item_topic(item), to_seconds(end))
+
     def earlier_runs(self, run: Event, end: datetime) -> list[Event]:
         """Of the same workflow and branch."""
         latest = f"SELECT n FROM reports WHERE topic = ? AND comment = 0 AND at < ? ORDER BY at DESC LIMIT {_MOST_RUNS}"
         return self._select(f"reports.n IN ({latest})", topic_of(run), to_seconds(end))
+
+    def unexplained_runs(self, start: datetime, end: datetime) -> list[CiRun]:
+        """Those that did not succeed, and about which GitHub's API has not been asked."""
+        runs = self._select(
+            f"at >= ? AND at < ? AND kind = 'ci_run' AND {self._selected}", to_seconds(start), to_seconds(end)
+        )
+        asked = "SELECT 1 FROM asked_runs WHERE run = ? AND time = ?"
+        return [
+            run
+            for run in runs
+            if isinstance(run, CiRun)
+            and run.outcome != "succeeded"
+            and run.errors is None
+            and run.repo
+            and run.run_id
+            and not self._database.value(asked, run.run_id, to_seconds(run.time))
+        ]
 
     def by_clue(self, clue: int, around: datetime, reach: timedelta, end: datetime) -> list[Event]:
         rows = (

@@ -76,7 +76,9 @@ def _adopt_parts(database: Database, first: int, last: int) -> None:
     searched = set()
     for n, parent, topic, time in strays:
         key = database.value(
-            "SELECT key FROM reports WHERE mail = ? AND kind = 'push' AND NOT part ORDER BY topic != ?, id", parent, topic
+            "SELECT key FROM reports WHERE mail = ? AND kind = 'push' AND NOT part ORDER BY topic != ?, id",
+            parent,
+            topic,
         )
         if key is None:
             near = "SELECT n, key FROM reports WHERE topic = ? AND comment = 0 AND at BETWEEN ? AND ? AND NOT part"
@@ -136,7 +138,14 @@ def _write(database: Database, happening: Happening, lead: Stored) -> None:
         " repo = ? WHERE n = ?",
         (
             *(to_seconds(event.time), -lead.row if is_merged else lead.row, event.id),
-            *(lead.row not in happening.telling, topic_of(event), comment_key(event), event.kind, event.repo, lead.row),
+            *(
+                lead.row not in happening.telling,
+                topic_of(event),
+                comment_key(event),
+                event.kind,
+                event.repo,
+                lead.row,
+            ),
         ),
     )
     database.executemany(

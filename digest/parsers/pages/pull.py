@@ -1,10 +1,10 @@
 """A pull request's page.
 
-    Fix the hinge #12
-    Merged
-    bob merged 2 commits into acme:main from ada:hinge
-    ada requested a review from bob 3 years ago
-    bob approved these changes on 2022-07-25
+Fix the hinge #12
+Merged
+bob merged 2 commits into acme:main from ada:hinge
+ada requested a review from bob 3 years ago
+bob approved these changes on 2022-07-25
 """
 
 import re
@@ -19,18 +19,22 @@ from digest.parsers.pages.page import Page, find_day
 
 _TITLE = re.compile(rf"^(\S[^\n]{{0,300}}?)\s?#({NUMBER})$", re.MULTILINE)
 _HEADLINE = re.compile(
-    rf"(?:^|\s)(?P<actor>{LOGIN})\s(?P<verb>merged|wants to merge) \d+ commits? into\s?(?:[\w.-]+:)?(?P<branch>\S+?)\s?from"
-    r"(?:\s?(?P<owner>[\w-]+):)?(?P<rest>[^\n]*\n?[^\n]{0,30})"
+    rf"(?:^|\s)(?P<actor>{LOGIN})\s(?P<verb>merged|wants to merge) \d+ commits? into\s?(?:[\w.-]+:)?(?P<branch>\S+?)"
+    r"\s?from(?:\s?(?P<owner>[\w-]+):)?(?P<rest>[^\n]*\n?[^\n]{0,30})"
 )
 _WHEN = r"(?P<when>[^\n]*(?:\n(?:on )?[A-Z][a-z]{2} \d\d?, \d{4})?)"
 _STEP = re.compile(
     rf"(?:^| )(?P<actor>{LOGIN})\s(?:(?P<verdict>approved these changes|requested changes)"
-    r"|requested (?:a )?reviews? from\s(?P<logins>[^\n]+?)(?= (?:as (?:a )?code|on |\d+ \w+ ago|last |yesterday|[A-Z][a-z]+ \d)|$)"
+    r"|requested (?:a )?reviews? from\s(?P<logins>[^\n]+?)"
+    r"(?= (?:as (?:a )?code|on |\d+ \w+ ago|last |yesterday|[A-Z][a-z]+ \d)|$)"
     rf"|merged (?:commit )?(?P<merge>[0-9a-f]{{7,40}}) into|(?P<closed>closed this)|(?P<reopened>reopened this)){_WHEN}"
     rf"|^(?P<author>{LOGIN}) (?P<title>[^\n]+)\n(?P<sha>[0-9a-f]{{7,12}})$",
     re.MULTILINE,
 )
-_STATUS = re.compile(r"(?:\d+ (?:New Fail|Cancelled J|Unrelated F|Pending|Unclassified F|Awaiting A)|No Failures)[^\n]*?(?=As of|$)", re.M)
+_STATUS = re.compile(
+    r"(?:\d+ (?:New Fail|Cancelled J|Unrelated F|Pending|Unclassified F|Awaiting A)|No Failures)[^\n]*?(?=As of|$)",
+    re.M,
+)
 _CC = re.compile(r"^cc:? @[^\n]*", re.MULTILINE | re.IGNORECASE)
 
 

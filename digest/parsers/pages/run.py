@@ -1,13 +1,13 @@
 """A workflow run's page.
 
-    Triggered via push June 11, 2025 10:11
-    Status Failure
-    ci.yml
-    on: push
-    Annotations
-    1 error and 2 warnings
-    test (3.11)
-    Process completed with exit code 1.
+Triggered via push June 11, 2025 10:11
+Status Failure
+ci.yml
+on: push
+Annotations
+1 error and 2 warnings
+test (3.11)
+Process completed with exit code 1.
 """
 
 import re
@@ -27,7 +27,9 @@ _WORKFLOW = re.compile(r"(\S{1,200}\.ya?ml)\s+on: ")
 _STATUSES: dict[str, RunOutcome] = {"Success": "succeeded", "Cancelled": "cancelled", "Failure": "failed"}
 _STATUS = re.compile(rf"\bStatus\s+({'|'.join(_STATUSES)})")
 _TRIGGER = re.compile(r"Triggered via ([^\n]*\n?[^\n]*)")
-_ACTOR = re.compile(rf"(?:^|\s)(@?{LOGIN}|@\S+)\s+(?:pushed\s+([0-9a-f]{{7,40}})|(?:opened|synchronize|reopened)\s+#({NUMBER}))\s+(\S+)")
+_ACTOR = re.compile(
+    rf"(?:^|\s)(@?{LOGIN}|@\S+)\s+(?:pushed\s+([0-9a-f]{{7,40}})|(?:opened|synchronize|reopened)\s+#({NUMBER}))\s+(\S+)"
+)
 _FURNITURE = {"|", "Show more", "Show less"}
 _ICONS: dict[str, JobOutcome] = {
     "completed successfully": "succeeded",
@@ -40,7 +42,11 @@ _LEVELS: dict[str, Level] = {"octicon-x-circle-fill": "error", "octicon-alert": 
 
 
 def parse(page: Page) -> list[Event]:
-    counts, workflow, status = _COUNTS.search(page.text), _WORKFLOW.search(page.text), _STATUS.search(page.text)
+    counts, workflow, status = (
+        _COUNTS.search(page.text),
+        _WORKFLOW.search(page.text),
+        _STATUS.search(page.text),
+    )
     has_markup = bool(page.soup and page.soup.select_one("streaming-graph-job, annotation-message"))
     if not (counts or has_markup or (workflow and status)):
         return []
@@ -51,7 +57,10 @@ def parse(page: Page) -> list[Event]:
         jobs, annotations = _read_lines(page.text[counts.end() :] if counts else "", stated)
     if not status and not stated.get("error") and not any(job.conclusion == "failed" for job in jobs):
         return []
-    trigger, started = _TRIGGER.search(page.text), _ACTOR.search(page.text, 0, counts.start() if counts else 10_000)
+    trigger, started = (
+        _TRIGGER.search(page.text),
+        _ACTOR.search(page.text, 0, counts.start() if counts else 10_000),
+    )
     clock = page.soup and page.soup.select_one("relative-time[datetime]")
     time = parse_date(str(clock["datetime"]) if clock else trigger[1] if trigger else "")
     repo, run_id = page.find_repo(rf"actions/runs/{NUMBER}"), page.find_number("actions/runs")
@@ -71,7 +80,12 @@ def parse(page: Page) -> list[Event]:
     )
     run = explain(run, jobs, annotations)
     if stated:
-        run = replace(run, errors=stated.get("error", 0), warnings=stated.get("warning", 0), notices=stated.get("notice", 0))
+        run = replace(
+            run,
+            errors=stated.get("error", 0),
+            warnings=stated.get("warning", 0),
+            notices=stated.get("notice", 0),
+        )
     return [run]
 
 
@@ -88,7 +102,9 @@ def _read_lines(text: str, stated: dict[str, int]) -> tuple[list[SeenJob], list[
     index = 0
     while index + 1 < len(lines) and len(pairs) < sum(stated.values()):
         # A further line of the message before is known by a runner's message standing one line later.
-        is_shifted = index + 2 < len(lines) and is_runner_message(lines[index + 2]) and not is_runner_message(lines[index + 1])
+        is_shifted = (
+            index + 2 < len(lines) and is_runner_message(lines[index + 2]) and not is_runner_message(lines[index + 1])
+        )
         if not is_shifted:
             pairs.append((lines[index], lines[index + 1]))
         index += 1 if is_shifted else 2
@@ -110,7 +126,10 @@ def _read_markup(soup: BeautifulSoup) -> tuple[list[SeenJob], list[Annotation]]:
     jobs: list[SeenJob] = []
     indexes: dict[str, int] = {}
     for box in soup.select("streaming-graph-job"):
-        name, icon = box.select_one('[data-target="streaming-graph-job.name"]'), box.select_one("svg[aria-label]")
+        name, icon = (
+            box.select_one('[data-target="streaming-graph-job.name"]'),
+            box.select_one("svg[aria-label]"),
+        )
         label = " ".join((name or box).get_text().split())
         indexes[label] = len(jobs)
         jobs.append(SeenJob(label, _ICONS.get(str(icon["aria-label"]).strip(": ")) if icon else None))

@@ -1,0 +1,130 @@
+"""Ask GitHub why runs failed. Each answer is stored as a better copy of the run's mail."""
+
+import os
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import datetime
+from typing import Any, Literal
+
+import httpx
+
+from digest.errors import DigestError
+from digest.events import CiRun, JobOutcome
+from digest.parsers.causes import Annotation, SeenJob, explain
+from digest.parsers.outcomes import Report
+from digest.parsers.tokens import scrub
+from digest.period import Repos
+from digest.sources import github_api
+from digest.sources.github_api import API_URL, GitHubApi, NotFoundError
+from digest.sources.http import open_client
+from digest.store.database import Database, to_seconds
+from digest.store.intake import Intake
+from digest.store.reader import Reader
+from digest.store.rows import make_rows
+from digest.wording import count
+
+_CONCLUSIONS: dict[str, JobOutcome] = {
+    "success": "succeeded",
+    "neutral": "succeeded",
+    "failure": "failed",
+    "startup_failure": "failed",
+    "cancelled": "cancelled",
+    "timed_out": "timed_out",
+}
+_LEVELS: dict[str, Literal["error", "warning"]] = {"failure": "error", "warning": "warning"}
+_MOST_ANNOTATED_JOBS = 60
+_MOST_ATTEMPTS_BACK = 10
+
+
+def enrich(
+    database: Database, repos: Repos, start: datetime, end: datetime, api_url: str | None, token_env: str
+) -> str | None:
+    """Returns a note for the digest if some runs stay without their detail."""
+    runs = Reader(database, repos).unexplained_runs(start, end)
+    if not runs:
+        return None
+    headers = {"Accept": "application/vnd.github+json", "X-GitHub-Api-Version": "2022-11-28"}
+    if token := os.environ.get(token_env, "").strip():
+        headers["Authorization"] = f"Bearer {token.encode('ascii', 'replace').decode()}"
+    fault = None
+    explained = 0
+    with open_client(github_api.TIMEOUT_SECONDS, headers) as client:
+        api = GitHubApi(client, api_url or os.environ.get("DIGEST_GITHUB_API_URL") or API_URL)
+        for run in reversed(runs):  # the newest first, in case the rate limit runs out
+            try:
+                detailed = _ask(api, run)
+            except NotFoundError as error:
+                fault, detailed = str(error), None
+            except DigestError as error:
+                fault = str(error)
+                break
+            except (ValueError, LookupError, TypeError, AttributeError, RecursionError, httpx.InvalidURL):
+                fault = "its answer was not understood"  # not JSON, or JSON of another shape
+                break
+            with database.transaction():
+                _keep(database, run, detailed)
+            explained += detailed is not None
+    return (
+        fault and f"The detail of {count(len(runs) - explained, 'failed run')} is missing from GitHub's API: {fault}."
+    )
+
+
+def _keep(database: Database, run: CiRun, detailed: CiRun | None) -> None:
+    database.execute("INSERT OR IGNORE INTO asked_runs VALUES (?, ?)", (run.run_id, to_seconds(run.time)))
+    if detailed:
+        intake = Intake(database, run.time)
+        intake.add([make_rows([Report(detailed)], None)])
+        intake.finish()
+
+
+def _ask(api: GitHubApi, run: CiRun) -> CiRun:
+    assert run.repo and run.run_id
+    path = f"/repos/{run.repo}/actions/runs/{run.run_id}"
+    record = _find_attempt(api.get, path, run)
+    attempt = run.attempt or int(record["run_attempt"])
+    records = list(api.list(f"{path}/attempts/{attempt}/jobs", "jobs"))
+    jobs = [_read_job(job) for job in records]
+    # Annotations cost a request for each job, so those that failed come first.
+    troubled = [index for index, job in enumerate(jobs) if job.conclusion not in ("succeeded", "skipped")]
+    troubled.sort(key=lambda index: jobs[index].conclusion == "cancelled")
+    annotations = [
+        Annotation(index, _LEVELS.get(note["annotation_level"], "notice"), scrub(str(note["message"] or "")))
+        for index in troubled[:_MOST_ANNOTATED_JOBS]
+        for note in _list_annotations(api, f"/repos/{run.repo}/check-runs/{int(records[index]['id'])}/annotations")
+    ]
+    # The API lists every open pull request from the branch, also for a run that a push started.
+    pulls = record.get("pull_requests") or []
+    number = (
+        int(pulls[0]["number"]) if len(pulls) == 1 and str(record.get("event")).startswith("pull_request") else None
+    )
+    if number:
+        run = replace(run, item_type="pr", number=number)
+    return explain(
+        replace(run, attempt=attempt),
+        jobs,
+        annotations,
+    )
+
+
+def _list_annotations(api: GitHubApi, path: str) -> list[Any]:
+    try:
+        return list(api.list(path))
+    except NotFoundError:  # a token may read Actions and not Checks
+        return []
+
+
+def _find_attempt(get: Callable[[str], Any], path: str, run: CiRun) -> Any:
+    """A re-run keeps the run's id. Where the mail names no attempt, it is the last that started before it."""
+    record = get(path)
+    for _ in range(0 if run.attempt else _MOST_ATTEMPTS_BACK):
+        attempt = int(record["run_attempt"])
+        started = datetime.fromisoformat(record.get("run_started_at") or run.time.isoformat())
+        if attempt == 1 or (started <= run.time and record.get("conclusion") not in ("success", None)):
+            break
+        record = get(f"{path}/attempts/{attempt - 1}")
+    return record
+
+
+def _read_job(job: Any) -> SeenJob:
+    failed = (str(step["name"]) for step in job.get("steps") or () if step["conclusion"] == "failure")
+    return SeenJob(str(job["name"]), _CONCLUSIONS.get(job["conclusion"], "skipped"), next(failed, None))

@@ -1,0 +1,120 @@
+"""The cron job's memory: how each source fared, how far each digest has come, and what went to whom."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from digest.store.database import Database, to_seconds, to_time
+
+State = Literal["waiting", "sent", "refused", "dropped"]
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    """Every event due from `began` to `until` that had arrived by row `mark` is in some edition."""
+
+    began: datetime
+    until: datetime
+    mark: int
+
+
+@dataclass(frozen=True, slots=True)
+class SourceHealth:
+    succeeded: datetime | None
+    error: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Delivery:
+    edition: int
+    digest: str
+    subject: str
+    recipient: str
+    state: State
+    time: datetime | None
+    detail: str | None
+
+
+_DELIVERIES = (
+    "SELECT edition, digest, subject, recipient, state, time, detail FROM deliveries JOIN editions ON id = edition"
+)
+
+
+class Ledger:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    @property
+    def last_row(self) -> int:
+        return self._database.get("last_row") or 0
+
+    def resume_points(self, source: str) -> dict[str, str]:
+        return dict(self._database.execute("SELECT part, value FROM resume_points WHERE source = ?", (source,)))
+
+    def record_fetch(self, source: str, points: Mapping[str, str | None], now: datetime, error: str | None) -> None:
+        execute = self._database.execute
+        for part, value in points.items():
+            if value is None:
+                execute("DELETE FROM resume_points WHERE source = ? AND part = ?", (source, part))
+            else:
+                execute("INSERT OR REPLACE INTO resume_points VALUES (?, ?, ?)", (source, part, value))
+        execute(
+            "INSERT INTO sources VALUES (?1, ?2, ?3)"
+            " ON CONFLICT (name) DO UPDATE SET succeeded = coalesce(?2, succeeded), error = ?3",
+            (source, None if error else to_seconds(now), error),
+        )
+
+    def health(self, source: str) -> SourceHealth | None:
+        row = self._database.execute("SELECT succeeded, error FROM sources WHERE name = ?", (source,)).fetchone()
+        return SourceHealth(row[0] and to_time(row[0]), row[1]) if row else None
+
+    def progress(self, digest: str) -> Progress | None:
+        row = self._database.execute("SELECT began, until, mark FROM digests WHERE name = ?", (digest,)).fetchone()
+        return Progress(to_time(row[0]), to_time(row[1]), row[2]) if row else None
+
+    def advance(self, digest: str, progress: Progress) -> None:
+        row = (digest, to_seconds(progress.began), to_seconds(progress.until), progress.mark)
+        self._database.execute("INSERT OR REPLACE INTO digests VALUES (?, ?, ?, ?)", row)
+
+    def queue(
+        self, digest: str, until: datetime, message_id: str, subject: str, message: bytes, to: Sequence[str]
+    ) -> None:
+        row = (digest, to_seconds(until), message_id, subject, message)
+        edition = self._database.execute("INSERT INTO editions VALUES (NULL, ?, ?, ?, ?, ?)", row).lastrowid
+        self._database.executemany(
+            "INSERT INTO deliveries VALUES (?, ?, 'waiting', NULL, NULL)", [(edition, r) for r in to]
+        )
+
+    def waiting(self) -> list[Delivery]:
+        return self._deliveries("state = 'waiting'")
+
+    def latest(self, digest: str) -> list[Delivery]:
+        """Those of its last edition."""
+        return self._deliveries("edition = (SELECT max(id) FROM editions WHERE digest = ?)", digest)
+
+    def _deliveries(self, condition: str, *parameters: str) -> list[Delivery]:
+        rows = self._database.execute(f"{_DELIVERIES} WHERE {condition} ORDER BY edition, recipient", parameters)
+        return [Delivery(e, d, s, r, state, time and to_time(time), detail) for e, d, s, r, state, time, detail in rows]
+
+    def message(self, edition: int) -> bytes:
+        return bytes(self._database.value("SELECT message FROM editions WHERE id = ?", edition))
+
+    def record_delivery(self, delivery: Delivery, state: State, now: datetime, detail: str | None = None) -> None:
+        with self._database.transaction():
+            self._database.execute(
+                "UPDATE deliveries SET state = ?, time = ?, detail = ? WHERE edition = ? AND recipient = ?",
+                (state, to_seconds(now), detail, delivery.edition, delivery.recipient),
+            )
+            self._database.execute(
+                "UPDATE editions SET message = NULL WHERE id = ?1"
+                " AND NOT EXISTS (SELECT 1 FROM deliveries WHERE edition = ?1 AND state = 'waiting')",
+                (delivery.edition,),
+            )
+
+    def unrecognised_for(self, version: str) -> list[bytes]:
+        """The kept mail, if `version` has not tried it yet. What it still cannot read is kept again."""
+        if self._database.get("read_by") == version:
+            return []
+        self._database.put("read_by", version)
+        return [data for (data,) in self._database.execute("SELECT data FROM unrecognised")]

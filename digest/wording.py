@@ -1,0 +1,16 @@
+"""Counts and lists in English."""
+
+from collections.abc import Sequence
+
+
+def count(number: int, noun: str) -> str:
+    if number == 1:
+        return f"1 {noun}"
+    return f"{number:,} {noun}{'es' if noun.endswith(('sh', 'ch', 'x')) else 's'}"
+
+
+def join_some(names: Sequence[str], most: int = 4) -> str:
+    """`a, b and c`, or `a, b, c and 13 more`."""
+    if len(names) > most + 1:
+        names = [*names[:most], f"{len(names) - most} more"]
+    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
