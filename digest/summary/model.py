@@ -1,0 +1,190 @@
+"""What a digest holds. Templates get this, and `--format json` prints it: every name here is a promise."""
+
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from typing import Literal
+
+from digest.events import Cause, Change, ItemType, Verdict
+
+State = Literal["open", "merged", "closed", "unknown"]
+Section = Literal["merged", "new", "active", "new_issues", "closed", "dependencies", "bots"]
+Reason = Literal["changes_requested", "review_requested", "ci_failed", "mention", "reply"]
+RunState = Literal["failing", "still_failing", "fixed", "passing", "cancelled"]
+EntryKind = Literal[
+    "opened",
+    "reopened",
+    "closed",
+    "merged",
+    "comment",
+    "review_comment",
+    "review",
+    "review_requested",
+    "assigned",
+    "push",
+]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Landed:
+    """A commit."""
+
+    sha: str
+    title: str | None
+    url: str | None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Entry:
+    """One step of a timeline, with its text as of the period's end.
+
+    `new` is false for an edit of a comment from before. `withheld`: it was deleted after the period.
+    `folded` says why it is shown only as a count.
+    """
+
+    kind: EntryKind
+    time: datetime
+    actor: str | None
+    url: str | None
+    body: str | None = None
+    verdict: Verdict | None = None
+    path: str | None = None
+    diff: str | None = None
+    logins: tuple[str, ...] = ()
+    commits: tuple[Landed, ...] = ()
+    new: bool = True
+    edited: bool = False
+    withheld: bool = False
+    folded: Literal["bot", "command"] | None = None
+    late: bool = False
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Workflow:
+    """One workflow on one branch or pull request, as its last run left it."""
+
+    repo: str | None
+    name: str | None
+    branch: str | None
+    title: str | None
+    number: int | None
+    state: RunState
+    since: date | None
+    failures: int
+    cause: Cause | None
+    explanation: str | None
+    started_by: tuple[str, ...]
+    url: str | None
+    late: bool
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Subject:
+    """Which pull request, issue or discussion something is about."""
+
+    repo: str | None
+    number: int | None
+    item_type: ItemType | None
+    title: str | None
+    url: str | None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Item(Subject):
+    state: State
+    section: Section
+    author: str | None
+    opened: date | None
+    closed_by: str | None
+    close_reason: str | None
+    landed_by: str | None
+    branch: str | None
+    commits: tuple[Landed, ...]
+    comments: int
+    deleted_comments: int
+    participants: tuple[str, ...]
+    approved_by: tuple[str, ...]
+    changes_requested_by: tuple[str, ...]
+    checks: str | None
+    workflows: tuple[Workflow, ...]
+    timeline: tuple[Entry, ...]
+    late: bool
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Branch:
+    """Pushes to one ref that land no pull request. `changes` has each kind that occurred."""
+
+    repo: str | None
+    name: str | None
+    kind: Literal["branch", "tag", "site", "dependencies"]
+    pushes: int
+    pushers: tuple[str, ...]
+    changes: tuple[Change, ...]
+    commits: tuple[Landed, ...]
+    url: str | None
+    late: bool
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Notice:
+    """A release, or a comment on a commit."""
+
+    repo: str | None
+    title: str | None
+    actor: str | None
+    body: str | None
+    url: str | None
+    late: bool
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Work(Subject):
+    """What one person did on one item. `body` is the last thing that they said."""
+
+    state: State
+    did: tuple[str, ...]
+    comments: int
+    body: str | None
+    late: bool
+
+
+@dataclass(slots=True, kw_only=True)
+class Person:
+    login: str
+    aliases: tuple[str, ...]
+    bot: bool
+    work: list[Work] = field(default_factory=list)
+    branches: list[Branch] = field(default_factory=list)
+    releases: list[Notice] = field(default_factory=list)
+    commit_comments: list[Notice] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Need(Subject):
+    """`cc`: the mention is one name in a long list."""
+
+    reason: Reason
+    actor: str | None
+    body: str | None = None
+    cc: bool = False
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Digest:
+    version: int = 1
+    project: str
+    repos: tuple[str, ...]
+    first_day: date | None
+    last_day: date | None
+    timezone: str
+    headline: str
+    events: int
+    viewer: str | None
+    notes: tuple[str, ...]
+    needs_you: tuple[Need, ...]
+    workflows: tuple[Workflow, ...]
+    releases: tuple[Notice, ...]
+    items: tuple[Item, ...]
+    branches: tuple[Branch, ...]
+    commit_comments: tuple[Notice, ...]
+    people: tuple[Person, ...]

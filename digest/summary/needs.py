@@ -1,0 +1,114 @@
+"""What in a period waits for one person."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import get_args
+
+from digest.summary.cards import is_talk
+from digest.summary.model import Entry, Item, Need, Reason, Workflow
+from digest.summary.names import Names
+
+_MENTION = re.compile(r"(?<![\w@/`.-])@([A-Za-z0-9][A-Za-z0-9-]{0,38})(?![\w/-])")
+_FENCE = re.compile(r" {0,3}(`{3,}|~{3,})")
+_NOT_PROSE = re.compile(
+    r"``[^\n]{0,500}?``|`[^`\n]*+`|<!--(?:.*?-->|.*)|<(pre|code|blockquote)>(?:.*?</\1>|.*)", re.DOTALL
+)
+_LONG_CC = 5
+
+
+def find_mentions(body: str | None) -> list[str]:
+    """In prose only: not in quotations, code or template comments."""
+    if not body or "@" not in body:
+        return []
+    prose = []
+    fence = None
+    after_blank = True
+    for line in body.split("\n"):
+        mark = _FENCE.match(line)
+        if fence:
+            fence = None if mark and mark[1].startswith(fence) else fence
+        elif mark and "`" not in line[mark.end() :]:
+            fence = mark[1]
+        elif after_blank and line.startswith(("    ", "\t")) and not line.lstrip().startswith(("- ", "* ")):
+            continue
+        elif not line.lstrip().startswith(">"):
+            prose.append(line)
+        after_blank = not line.strip()
+    return _MENTION.findall(_NOT_PROSE.sub(" ", "\n".join(prose)))
+
+
+def find_needs(viewer: str, items: Sequence[Item], workflows: Sequence[Workflow], names: Names) -> list[Need]:
+    needs = [need for item in items for need in _on_item(viewer, item, names)]
+    live = [(item, flow) for item in items if item.state not in ("merged", "closed") for flow in item.workflows]
+    for item, flow in (*live, *((None, flow) for flow in workflows)):
+        if flow.state in ("failing", "still_failing") and viewer in flow.started_by:
+            where = flow.branch or flow.title
+            need = Need(
+                repo=flow.repo,
+                number=flow.number,
+                item_type="pr" if item else None,
+                title=item.title if item else f"{flow.name or 'A workflow'}{f' on {where}' if where else ''}",
+                url=flow.url,
+                reason="ci_failed",
+                actor=None,
+                body=flow.explanation,
+            )
+            needs.append(need)
+    return sorted(needs, key=lambda need: (need.cc, get_args(Reason).index(need.reason)))
+
+
+def _on_item(viewer: str, item: Item, names: Names) -> Iterator[Need]:
+    def need(reason: Reason, entry: Entry, *, cc: bool = False) -> Need:
+        return Need(
+            repo=item.repo,
+            number=item.number,
+            item_type=item.item_type,
+            title=item.title,
+            url=entry.url or item.url,
+            reason=reason,
+            actor=entry.actor,
+            body=entry.body,
+            cc=cc,
+        )
+
+    def since_own(*kinds: str) -> Sequence[Entry]:
+        """What others did after the viewer last did one of these."""
+        own = [
+            i for i, entry in enumerate(item.timeline) if entry.actor == viewer and entry.kind in kinds and entry.new
+        ]
+        return [e for e in item.timeline[own[-1] + 1 if own else 0 :] if e.actor != viewer and not e.folded]
+
+    unanswered = since_own("comment", "review_comment", "review", "merged", "closed")
+    mentions = []
+    for entry in unanswered:
+        mentioned = {names.find(login) for login in find_mentions(entry.body)}
+        if viewer in mentioned:
+            mentions.append(need("mention", entry, cc=len(mentioned) >= _LONG_CC))
+    if mentions:
+        yield min(reversed(mentions), key=lambda mention: mention.cc)
+    is_live = item.state not in ("merged", "closed")
+    requests = [e for e in since_own("review", "review_comment") if e.kind == "review_requested" and viewer in e.logins]
+    if requests and is_live:
+        yield need("review_requested", requests[-1])
+    if item.author != viewer:
+        return
+    objections = [
+        e for e in since_own("push") if e.verdict == "changes_requested" and e.actor in item.changes_requested_by
+    ]
+    if objections and is_live:
+        yield need("changes_requested", objections[-1])
+    # A closing settles what was said before it.
+    endings = [i for i, entry in enumerate(unanswered) if entry.kind in ("merged", "closed") and not is_live]
+    told = {(mention.url, mention.body) for mention in mentions}
+    replies = [
+        entry
+        for entry in unanswered[endings[-1] if endings else 0 :]
+        if is_talk(entry)
+        and entry.new
+        and entry.body
+        and entry.verdict in (None, "commented")
+        and (entry.url or item.url, entry.body) not in told
+        and not any(entry.time == objection.time for objection in objections[-1:])
+    ]
+    if replies:
+        yield need("reply", replies[-1])

@@ -1,0 +1,24 @@
+"""What a reader must know to trust a digest."""
+
+from digest.period import Period, day_of, format_days
+from digest.store.reader import Reader
+from digest.wording import count
+
+
+def note_unrecognised(reader: Reader, period: Period) -> list[str]:
+    number = reader.count_unrecognised(period.start, period.end)
+    if not number:
+        return []
+    return [f"{count(number, 'mail')} looked like notifications but could not be understood; something may be missing."]
+
+
+def note_nothing(reader: Reader, period: Period) -> str:
+    """`reader` is over all repositories."""
+    everything = Period(zone=period.zone)
+    first, last = reader.first_from(everything.start), reader.last_before(everything.end)
+    if first is None or last is None:
+        return "The input holds no notifications; `digest events --skipped` says why."
+    covered = format_days(day_of(first, period.zone), day_of(last, period.zone))
+    if reader.count_events(period.start, period.end):
+        return f"Nothing matches the chosen repositories. The input covers {covered}."
+    return f"Nothing for {format_days(period.first, period.last)}. The input covers {covered}."
