@@ -1,0 +1,1 @@
+"""A Digest as HTML, text, Markdown, JSON and Atom."""

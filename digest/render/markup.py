@@ -1,0 +1,112 @@
+"""People's GitHub Markdown as safe HTML."""
+
+import re
+from html import unescape
+
+import cmarkgfm
+import nh3
+from cmarkgfm.cmark import Options
+from markupsafe import Markup, escape
+
+from digest import limits
+from digest.render.safety import printable
+
+_KEPT = {
+    *(
+        "a",
+        "b",
+        "blockquote",
+        "br",
+        "code",
+        "dd",
+        "del",
+        "details",
+        "dl",
+        "dt",
+        "em",
+        "hr",
+        "i",
+        "ins",
+        "kbd",
+        "li",
+    ),
+    *(
+        "ol",
+        "p",
+        "pre",
+        "s",
+        "strong",
+        "sub",
+        "summary",
+        "sup",
+        "table",
+        "tbody",
+        "td",
+        "th",
+        "thead",
+        "tr",
+        "tt",
+        "ul",
+    ),
+    *("h1", "h2", "h3", "h4", "h5", "h6"),
+}
+_UNWRAPPED = {"div", "span", "picture", "source", "center", "font", "u", "small"}
+# Any other "<" is text, as in List<String>. People write tags in lower case and types in upper.
+_NOT_A_TAG = re.compile(rf"<(?!/?(?:{'|'.join(_KEPT | _UNWRAPPED)})[\s/>])")
+_IMAGE = re.compile(r"<img\s[^<>]*+>", re.IGNORECASE)
+_ATTRIBUTE = re.compile(r'\b(src|alt)="([^"]*)"')
+_CHECKBOX = re.compile(r'<input type="checkbox"([^<>]{0,40})>')
+_EMOJI = re.compile(r"(<code>.*?</code>|<[^<>]*+>)|:[a-z0-9_+-]{2,40}:", re.DOTALL)
+_HAS_EMOJI = re.compile(r":[a-z+-][a-z0-9_+-]{1,39}:")
+_NESTING = re.compile(r"(?m)^(?:[ \t]*+(?:>|[-*+] |\d+\. )){40}")
+_MOST_TAGS = 20_000
+_CLEANER = nh3.Cleaner(
+    tags=_KEPT,
+    clean_content_tags=set(),
+    attributes={"a": {"href"}, "ol": {"start"}},
+    url_schemes={"http", "https", "mailto"},
+    link_rel="nofollow noreferrer",
+    attribute_filter=lambda _, name, value: (
+        value if name != "href" or value.lower().startswith(("http://", "https://", "mailto:")) else None
+    ),
+)
+_EXTENSIONS = ["table", "autolink", "strikethrough", "tasklist"]
+UNCHECKED, CHECKED = "☐", "☑"
+
+
+def render_markdown(body: str, *, keep_images: bool = True) -> Markup:
+    """An image becomes a link to it, or nothing: no page loads anything."""
+    text = printable(body[: limits.MARKDOWN_CHARS])
+    cut = Markup("<p><em>The rest is on GitHub.</em></p>") if len(body) > limits.MARKDOWN_CHARS else Markup()
+    if _NESTING.search(text) or text.count("<") > _MOST_TAGS:  # deep nesting takes the cleaner quadratic time
+        return Markup("<pre>{}</pre>").format(text) + cut
+    html: str = cmarkgfm.markdown_to_html_with_extensions(
+        text, Options.CMARK_OPT_UNSAFE | Options.CMARK_OPT_HARDBREAKS, _EXTENSIONS
+    )
+    if "<!--" in html:
+        html = _drop_comments(html)
+    html = _IMAGE.sub(_link_image if keep_images else "", html)
+    html = _CHECKBOX.sub(lambda box: CHECKED if "checked" in box[1] else UNCHECKED, html)
+    html = html.replace('<pre><code class="language-suggestion">', "<p><em>Suggested change:</em></p><pre><code>")
+    html = _CLEANER.clean(_NOT_A_TAG.sub("&lt;", html))
+    if _HAS_EMOJI.search(html):
+        html = _EMOJI.sub(lambda found: found[1] or _find_emoji(found[0]), html)
+    return Markup(printable(html)) + cut  # again, for what was written as &#27;
+
+
+def _drop_comments(html: str) -> str:
+    first, *others = html.split("<!--")
+    return first + "".join(piece.partition("-->")[2] for piece in others)
+
+
+def _link_image(image: re.Match[str]) -> str:
+    attributes = dict(_ATTRIBUTE.findall(image[0]))
+    label = unescape(attributes.get("alt", ""))[:80]
+    label = f"image: {label}" if label and label.lower() != "image" else "image"
+    return f'<a href="{attributes.get("src", "")}">[{escape(label)}]</a>'
+
+
+def _find_emoji(code: str) -> str:
+    from rich.emoji import Emoji
+
+    return {":+1:": "👍", ":-1:": "👎", ":ok:": "🆗"}.get(code) or Emoji.replace(code)

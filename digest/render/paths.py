@@ -1,0 +1,36 @@
+"""Where each page of the site lies. Links to them get sent in mail, so these names stay."""
+
+import re
+from datetime import date
+from functools import lru_cache
+from hashlib import blake2b
+
+from digest.events import ItemKey
+from digest.summary.model import Subject
+
+
+@lru_cache(4096)
+def slug(name: str) -> str:
+    """A safe file name, different for different names."""
+    lowered = name.lower()
+    plain = re.sub(r"[^a-z0-9_.-]+", "-", lowered).strip("._-")[:60]
+    return (
+        plain if plain == lowered else f"{plain}-{blake2b(lowered.encode(errors='replace'), digest_size=4).hexdigest()}"
+    )
+
+
+def key_of(subject: Subject) -> ItemKey:
+    return ItemKey(subject.repo.lower() if subject.repo else f"?{subject.title}", subject.number or 0)
+
+
+def day_page(day: date, by: str = "pr") -> str:
+    return f"days/{day}{'-people' if by == 'person' else ''}.html"
+
+
+def item_page(subject: Subject) -> str:
+    owner, _, name = (subject.repo or f"unknown/{subject.title}").partition("/")
+    return f"items/{slug(owner)}/{slug(name)}/{subject.number}.html"
+
+
+def person_page(login: str) -> str:
+    return f"people/{slug(login)}.html"

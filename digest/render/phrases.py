@@ -1,0 +1,233 @@
+"""The words that every format shares, as spans of text with links."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from datetime import date
+
+from digest.period import format_day, format_days
+from digest.render.excerpt import Span
+from digest.summary.cards import is_comment
+from digest.summary.model import Branch, Digest, Entry, Item, Need, Person, Subject, Work, Workflow
+from digest.wording import count, join_some
+
+_ITEM_NOUNS = {"pr": "PR", "issue": "Issue", "discussion": "Discussion", None: "Item"}
+_RUN_BADGES = {"failing": "Failing", "still_failing": "Failing", "fixed": "Fixed", "passing": "Passing"}
+_REASONS = {
+    "changes_requested": ("Changes", "requested changes"),
+    "review_requested": ("Review", "asked for your review"),
+    "ci_failed": ("Failing", "Your run failed"),
+    "mention": ("Mention", "mentioned you"),
+    "reply": ("Reply", "replied"),
+}
+_VERDICTS = {"approved": "approved", "changes_requested": "requested changes", "commented": "reviewed"}
+_CHANGES = {"created": "created", "forced": "force-pushed", "deleted": "deleted"}
+
+
+def period_of(digest: Digest) -> str:
+    if digest.first_day and digest.first_day == digest.last_day:
+        return long_day(digest.first_day)
+    return format_days(digest.first_day, digest.last_day) if digest.first_day or digest.last_day else "No mail"
+
+
+def long_day(day: date) -> str:
+    return f"{day:%A}, {day.day} {day:%B %Y}"
+
+
+def where(repo: str | None, digest: Digest | None) -> str:
+    """A repository is named unless it is the only one, or the main one of a few."""
+    if repo is None or digest is None:
+        return ""
+    is_main = digest.repos and repo.lower() == digest.repos[0].lower()
+    if is_main and (len(digest.repos) == 1 or repo.endswith(("/" + digest.project, "/incubator-" + digest.project))):
+        return ""
+    has_one_owner = all(other.startswith(repo.partition("/")[0] + "/") for other in digest.repos)
+    return repo.partition("/")[2] if has_one_owner else repo
+
+
+def reference(subject: Subject, digest: Digest | None) -> str:
+    return f"{where(subject.repo, digest)}#{subject.number}" if subject.number else where(subject.repo, digest)
+
+
+def title_of(subject: Subject) -> str:
+    return subject.title or f"{_ITEM_NOUNS[subject.item_type]} #{subject.number}"
+
+
+def badge_of(item: Item | Work) -> str:
+    """With no opening or closing seen, all that is known is what it is."""
+    return _ITEM_NOUNS[item.item_type] if item.state == "unknown" else item.state.capitalize()
+
+
+def dotted(parts: Iterable[Sequence[Span]]) -> list[Span]:
+    return [span for part in parts if part for span in (Span(" · "), *part)][1:]
+
+
+def _age(opened: date, digest: Digest | None) -> str:
+    if digest is None or digest.last_day is None or digest.first_day != digest.last_day:
+        return f"opened {format_day(opened)}"
+    days = (digest.last_day - opened).days
+    return "" if days < 1 else "opened the day before" if days == 1 else f"opened {days:,} days ago"
+
+
+def facts_of(item: Item, digest: Digest | None) -> list[Span]:
+    """The line under a title."""
+    noun = "" if item.item_type == "pr" or item.state == "unknown" else _ITEM_NOUNS[item.item_type].lower()
+    is_new = item.section in ("new", "new_issues") and digest and digest.first_day == digest.last_day
+    texts = [
+        " ".join(filter(None, (noun, item.author and f"by {item.author}"))),
+        _age(item.opened, digest) if item.opened and not is_new else "",
+    ]
+    more = [
+        f"approved by {join_some(item.approved_by)}" if item.approved_by else "",
+        f"changes requested by {join_some(item.changes_requested_by)}" if item.changes_requested_by else "",
+        _talk_of(item),
+        folded_of(item.timeline),
+        f"{count(item.deleted_comments, 'comment')} deleted" if item.deleted_comments else "",
+    ]
+    return dotted(
+        [
+            *([Span(text)] for text in texts if text),
+            _ending_of(item),
+            *([Span(text)] for text in more if text),
+        ]
+    )
+
+
+def _talk_of(item: Item) -> str:
+    comments = [entry for entry in item.timeline if is_comment(entry) and not entry.folded]
+    people = list(dict.fromkeys(entry.actor for entry in comments if entry.actor))
+    return f"{count(len(comments), 'comment')} from {join_some(people)}" if len(comments) > 1 and people else ""
+
+
+def _ending_of(item: Item) -> list[Span]:
+    if item.state == "closed":
+        reason = f" as {item.close_reason.replace('_', ' ')}" if item.close_reason else ""
+        return [Span(f"closed{f' by {item.closed_by}' if item.closed_by else ''}{reason}")]
+    if item.state != "merged":
+        return []
+    who = item.landed_by or item.closed_by
+    spans = [Span(("landed" if item.landed_by else "merged") + (f" by {who}" if who else ""))]
+    if item.branch:
+        spans.append(Span(f" into {item.branch}"))
+    if item.commits:
+        spans += [Span(" as "), Span(item.commits[-1].sha[:7], item.commits[-1].url, "code")]
+    if len(item.commits) > 1:
+        spans.append(Span(f" ({len(item.commits)} commits)"))
+    return spans
+
+
+def folded_of(entries: Sequence[Entry]) -> str:
+    nouns = Counter(
+        "bot command" if entry.folded == "command" else "bot push" if entry.kind == "push" else "bot comment"
+        for entry in entries
+        if entry.folded
+    )
+    return ", ".join(count(number, noun) for noun, number in nouns.most_common())
+
+
+def deed_of(entry: Entry) -> str:
+    """What follows the actor's name; nothing for a plain comment."""
+    if entry.withheld:
+        return "wrote a comment that was later deleted"
+    if not entry.new:
+        return "edited the description" if entry.kind == "opened" else "edited a comment"
+    if entry.verdict:
+        return _VERDICTS[entry.verdict]
+    if entry.kind == "review_requested":
+        return f"requested {'reviews' if len(entry.logins) > 1 else 'a review'}" + _naming(" from", entry.logins)
+    if entry.kind == "assigned":
+        return "assigned" + _naming("", entry.logins)
+    if entry.kind == "push":
+        return f"pushed {count(len(entry.commits), 'commit')}" if entry.commits else "pushed"
+    return "" if entry.kind in ("comment", "review_comment") else entry.kind
+
+
+def _naming(word: str, logins: Sequence[str]) -> str:
+    return f"{word} {join_some(logins, 3)}" if logins else ""
+
+
+def run_badge(workflow: Workflow) -> str:
+    return _RUN_BADGES.get(workflow.state, "Cancelled")
+
+
+def run_title(workflow: Workflow) -> str:
+    target = f" on {workflow.branch}" if workflow.branch else f" for “{workflow.title}”" if workflow.title else ""
+    return (workflow.name or "A workflow") + target
+
+
+def run_facts(workflow: Workflow, digest: Digest | None) -> list[Span]:
+    since = workflow.since and format_day(workflow.since)
+    is_same_day = digest is not None and workflow.since == digest.first_day == digest.last_day
+    history = {
+        "still_failing": f"still failing, since {since}",
+        "failing": "" if is_same_day else f"failing since {since}",
+        "fixed": "failed and was fixed" if is_same_day else f"fixed; had failed since {since}",
+    }
+    texts = [
+        where(workflow.repo, digest),
+        f"#{workflow.number}" if workflow.number else "",
+        history.get(workflow.state, ""),
+        count(workflow.failures, "failed run") if workflow.failures > 1 else "",
+        f"started by {join_some(workflow.started_by)}" if workflow.started_by else "",
+        "cause unknown" if workflow.cause == "unknown" and not workflow.explanation else "",
+    ]
+    return dotted([Span(text)] for text in texts if text)
+
+
+def branch_badge(branch: Branch) -> str:
+    if branch.kind in ("tag", "site"):
+        return branch.kind.capitalize()
+    return "Deleted" if branch.changes[-1] == "deleted" else "Forced" if "forced" in branch.changes else "Branch"
+
+
+def branch_facts(branch: Branch, digest: Digest | None, *, with_pushers: bool = True) -> list[Span]:
+    if branch.kind == "site":
+        what = f"published {'once' if branch.pushes == 1 else f'{branch.pushes} times'}"
+    else:
+        parts = [_CHANGES[change] for change in branch.changes if change in _CHANGES]
+        what = ", ".join([*parts, *([count(len(branch.commits), "commit")] if branch.commits else [])]) or "moved"
+    who = f" by {join_some(branch.pushers)}" if with_pushers and branch.pushers else ""
+    return dotted([Span(text)] for text in (where(branch.repo, digest), what + who) if text)
+
+
+def need_badge(need: Need) -> str:
+    return "Cc" if need.cc else _REASONS[need.reason][0]
+
+
+def need_deed(need: Need) -> str:
+    deed = "put you on cc" if need.cc else _REASONS[need.reason][1]
+    return deed if need.reason == "ci_failed" else f"{need.actor or 'Someone'} {deed}"
+
+
+def work_facts(work: Work) -> str:
+    comments = count(work.comments, "comment") if work.comments > 1 else ""
+    return ", ".join(filter(None, (*(verb for verb in work.did if not (comments and verb == "commented")), comments)))
+
+
+def tally_of(person: Person) -> str:
+    verbs = Counter(verb for work in person.work for verb in work.did)
+    reviewed = sum(not {"reviewed", "approved", "requested changes"}.isdisjoint(work.did) for work in person.work)
+    comments = sum(work.comments for work in person.work) + len(person.commit_comments)
+    pushes = sum(branch.pushes for branch in person.branches) + verbs["pushed"]
+    parts = [
+        *(f"{verb} {verbs[verb]}" for verb in ("opened", "merged", "landed", "closed") if verbs[verb]),
+        f"reviewed {reviewed}" if reviewed else "",
+        *(
+            count(n, noun)
+            for n, noun in ((comments, "comment"), (pushes, "push"), (len(person.releases), "release"))
+            if n
+        ),
+    ]
+    return ", ".join(filter(None, parts))
+
+
+def bumps_of(items: Sequence[Item], branches: Sequence[Branch]) -> str:
+    states = Counter(item.state for item in items)
+    detail = ", ".join(f"{states[state]} {state}" for state in ("merged", "open", "closed") if states[state])
+    pushes = sum(branch.pushes for branch in branches)
+    parts = [count(len(items), "dependency update") + (f" ({detail})" if detail else "")] if items else []
+    return ", ".join([*parts, *([f"{count(pushes, 'push')} to update branches"] if pushes else [])])
+
+
+def bots_of(items: Sequence[Item]) -> str:
+    folded = folded_of([entry for item in items for entry in item.timeline])
+    return f"{folded} on {count(len(items), 'item')} with nothing else"

@@ -1,0 +1,16 @@
+"""Characters that act on a terminal or reorder text, and so are never passed on."""
+
+import re
+
+_ESCAPES = re.compile(
+    r"\x1b\[[0-?]{0,40}[ -/]{0,4}[@-~]"  # a whole colour code: pasted logs are full of them
+    r"|[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
+
+
+def printable(text: str) -> str:
+    return _ESCAPES.sub("", text)
+
+
+def one_line(text: str) -> str:
+    return printable(" ".join(text.split()))

@@ -1,0 +1,272 @@
+"""The static site: all of it, or only what has changed since the last refresh."""
+
+import json
+from calendar import Calendar
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from datetime import date, datetime
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from markupsafe import Markup
+
+from digest.events import ItemKey
+from digest.period import DAY, Period, Repos, day_of, start_of
+from digest.render import paths, phrases
+from digest.render.folder import Folder
+from digest.render.layout import Room, lay_out
+from digest.render.templates import Templates
+from digest.store.database import Database
+from digest.store.keys import item_topic
+from digest.store.listings import Listings, find_changes
+from digest.store.reader import Reader
+from digest.summary.build import name_project, summarise, summarise_item
+from digest.summary.facts import gather, gather_item
+from digest.summary.model import Digest
+from digest.summary.names import Options, infer_links
+from digest.summary.notes import note_unrecognised
+from digest.version import VERSION
+
+_FIXED = ("index.html", "style.css", "site.js", "feed.xml")
+_PERSON_DAYS = 60
+_RECENT_DAYS = 30
+_RECENT_ITEMS = 300
+
+
+@dataclass(frozen=True, slots=True)
+class SiteSettings:
+    out: Path
+    period: Period
+    repos: Repos
+    options: Options
+    templates: Templates
+    url: str | None = None
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Links:
+    """What templates get as `site`: the way to other pages from the one being written."""
+
+    root: str
+    paths = paths
+
+
+def claim_folder(out: Path) -> Folder:
+    folder = Folder(out)
+    folder.claim(*_FIXED)
+    return folder
+
+
+class Site:
+    def __init__(
+        self,
+        database: Database,
+        settings: SiteSettings,
+        *,
+        lasting: bool,
+        progress: Callable[[int], None] | None = None,
+    ) -> None:
+        self.folder = claim_folder(settings.out)
+        self._database = database
+        self._settings = settings
+        self._period = settings.period
+        self._reader = Reader(database, settings.repos)
+        self._listings = Listings(database, lasting=lasting)
+        self._pairings = self._reader.pairings()
+        self._progress = progress
+        self._pages = 0
+        self._items: set[ItemKey] = set()
+        self._people: set[str] = set()
+
+    def build(self, *, remove_stale: bool = True) -> int:
+        """Returns the number of days."""
+        self._listings.clear()
+        days = list(self._days())
+        self._write(days)
+        if remove_stale:
+            self.folder.remove_stale("days", "items", "people")
+        return len(days)
+
+    def refresh(self) -> None:
+        """Call this in a transaction: what it remembers must not get ahead of the files."""
+        database, settings = self._database, self._settings
+        links = infer_links(self._pairings, settings.options)
+        made_with = repr(
+            (VERSION, settings.out.resolve(), settings.url, str(self._period.zone), settings.options.aliases)
+        )
+        made_with += repr(sorted(settings.options.more_bots))
+        saved = json.loads(database.get("site") or "{}")
+        if saved.get("made_with") != made_with or not (settings.out / "index.html").exists():
+            self.build()
+        else:
+            relinked = {name for pair in links.items() ^ saved["links"].items() for name in pair}
+            self._write_changes(saved["mark"], relinked)
+        database.put(
+            "site",
+            json.dumps({"made_with": made_with, "links": links, "mark": database.get("last_row") or 0}),
+        )
+
+    def _write_changes(self, mark: int, relinked: set[str]) -> None:
+        days = {
+            date.fromisoformat(day) for name in relinked for day, _ in self._listings.latest(paths.person_page(name))
+        }
+        topics = []
+        for topic, times in find_changes(self._database, mark):
+            topics.append(topic)
+            days.update(day_of(time, self._period.zone) for time in times)
+        # A day that comes or goes changes its neighbours' links.
+        added_or_gone = [day for day in days if self._has_events(day) != bool(self._listings.get("days", str(day)))]
+        neighbours = {near for day in added_or_gone for near in self._neighbours(day) if near} - days
+        for topic in topics:
+            if not self._reader.has_topic(topic) and (page := self._listings.get("items", str(topic))):
+                self.folder.remove(page)
+                self._listings.drop("items", str(topic))
+        self._write(sorted(days), sorted(neighbours))
+
+    def _write(self, days: Iterable[date], neighbours: Iterable[date] = ()) -> None:
+        for day in neighbours:
+            self._write_day(day)
+        self._items.clear()
+        for day in days:
+            self._write_day(day)
+        for item in self._items:
+            self._write_item(item)
+        for page in self._people:
+            self._write_person(page)
+        self._write_index()
+
+    def _days(self) -> Iterator[date]:
+        start = self._period.start
+        while (time := self._reader.first_from(start)) and time < self._period.end:
+            yield (day := day_of(time, self._period.zone))
+            start = max(start_of(day + DAY, self._period.zone), time + DAY / 86400)
+
+    def _one_day(self, day: date) -> Period:
+        return Period(day, day, self._period.zone)
+
+    def _has_events(self, day: date) -> bool:
+        first = self._reader.first_from(self._one_day(day).start)
+        return first is not None and first < self._one_day(day).end
+
+    def _neighbours(self, day: date) -> list[date | None]:
+        period = self._one_day(day)
+        times = (self._reader.last_before(period.start), self._reader.first_from(period.end))
+        return [day_of(t, period.zone) if t and self._period.start <= t < self._period.end else None for t in times]
+
+    def _page(self, name: str, template: str, **values: Any) -> None:
+        site = Links("../" * name.count("/"))
+        self.folder.write(name, self._settings.templates.render(template, site=site, room=Room(), **values))
+        self._pages += 1
+        if self._progress:
+            self._progress(self._pages)
+
+    def _write_day(self, day: date) -> None:
+        self._people.update(name for name in self._listings.drop_day(str(day)) if name.startswith("people/"))
+        period = self._one_day(day)
+        events = self._reader.between(period.start, period.end)
+        if not events:
+            for by in ("pr", "person"):
+                self.folder.remove(paths.day_page(day, by))
+            return
+        notes = (*self._settings.notes, *note_unrecognised(self._reader, period))
+        digest = summarise(gather(self._reader, events, period.end), period, self._settings.options, notes)
+        page = lay_out(digest, show_bots=self._settings.options.bots == "show")
+        earlier, later = self._neighbours(day)
+        # Each person's rows are rendered once, for this day and for their own page.
+        rows = {
+            person.login: self._settings.templates.render(
+                "person-rows.html", person=person, digest=digest, room=Room(), site=Links("../")
+            )
+            for person in digest.people
+        }
+        for by in ("pr", "person"):
+            values = {"digest": digest, "page": page, "by": by, "earlier": earlier, "later": later}
+            self._page(paths.day_page(day, by), "day.html", rows={k: Markup(v) for k, v in rows.items()}, **values)
+        self._list_day(day, digest, rows)
+
+    def _list_day(self, day: date, digest: Digest, rows: dict[str, str]) -> None:
+        self._listings.put("days", str(day), [digest.headline, digest.events, digest.repos[:20]])
+        recent = [
+            [
+                paths.item_page(item),
+                phrases.title_of(item),
+                phrases.reference(item, digest),
+                phrases.badge_of(item),
+            ]
+            for item in digest.items[:_RECENT_ITEMS]
+        ]
+        self._listings.put("recent", str(day), recent)
+        self._items.update(map(paths.key_of, digest.items))
+        for person in digest.people:
+            page = paths.person_page(person.login)
+            value = [person.login, person.aliases, person.bot, phrases.tally_of(person), rows[person.login]]
+            self._listings.put(page, str(day), value)
+            self._people.add(page)
+
+    def _write_item(self, key: ItemKey) -> None:
+        facts = gather_item(self._reader, key, self._period.end, self._pairings)
+        item = summarise_item(facts, key, self._period, self._settings.options)
+        if item is None:
+            return
+        zone = self._period.zone
+        days = [(day, list(entries)) for day, entries in groupby(item.timeline, lambda entry: day_of(entry.time, zone))]
+        self._page(paths.item_page(item), "item.html", item=item, days=days, zone=zone, first_day=self._period.first)
+        self._listings.put("items", str(item_topic(key)), paths.item_page(item))
+
+    def _write_person(self, page: str) -> None:
+        days = self._listings.latest(page, _PERSON_DAYS + 1)
+        if not days:
+            self.folder.remove(page)
+            self._listings.drop("people", page)
+            return
+        login, aliases, is_bot = days[0][1][:3]
+        shown = [(date.fromisoformat(day), value[3], Markup(value[4])) for day, value in days[:_PERSON_DAYS]]
+        self._page(page, "person.html", login=login, aliases=aliases, days=shown, has_more=len(days) > _PERSON_DAYS)
+        self._listings.put("people", page, [login, is_bot, days[0][0]])
+
+    def _write_index(self) -> None:
+        days = {date.fromisoformat(day): value for day, value in self._listings.latest("days")}
+        recent = list(days)[:_RECENT_DAYS]
+        items: dict[str, list[str]] = {}
+        for _, rows in self._listings.latest("recent", _RECENT_DAYS):
+            items |= {row[0]: row for row in rows if row[0] not in items}
+        people = sorted(
+            (is_bot, login.lower(), login, page) for page, (login, is_bot, _) in self._listings.latest("people")
+        )
+        project = name_project(list({repo: None for day in recent for repo in days[day][2]}))
+        self._page(
+            "index.html",
+            "index.html",
+            project=project,
+            timezone=str(self._period.zone),
+            notes=self._settings.notes,
+            days=[(day, days[day][0]) for day in recent],
+            months=list(_lay_out_months({day: value[1] for day, value in days.items()})),
+            items=list(items.values())[:_RECENT_ITEMS],
+            people=[(login, page, is_bot) for is_bot, _, login, page in people],
+        )
+        entries = [(day, days[day][0], self._last_change(day)) for day in recent]
+        base = self._settings.url.rstrip("/") + "/" if self._settings.url else ""
+        self._page("feed.xml", "feed.xml", project=project, entries=entries, base=base)
+        self._page("style.css", "site.css")
+        self._page("site.js", "site.js")
+
+    def _last_change(self, day: date) -> datetime | None:
+        return self._reader.last_before(self._one_day(day).end)
+
+
+Cell = tuple[date, int, int]
+
+
+def _lay_out_months(events: dict[date, int]) -> Iterator[tuple[date, list[list[Cell | None]]]]:
+    """Each month that has events, newest first, as weeks of (day, events, level from 0 to 4)."""
+    most = max(events.values(), default=0) or 1
+    for month in sorted({day.replace(day=1) for day in events}, reverse=True):
+        weeks = Calendar().monthdatescalendar(month.year, month.month)
+        levels = {day: 1 + int(3.99 * (events[day] / most) ** 0.7) for week in weeks for day in week if day in events}
+        yield (
+            month,
+            [[(d, events.get(d, 0), levels.get(d, 0)) if d.month == month.month else None for d in w] for w in weeks],
+        )
