@@ -1,0 +1,80 @@
+"""The command line. Commands import what they need when they run, so that `--help` and `--version` are quick."""
+
+import os
+import signal
+import sys
+from contextlib import suppress
+from typing import Annotated
+
+import typer
+
+from digest.cli import cron, reading
+from digest.cli.terminal import complain
+from digest.errors import DigestError, describe_os_error
+from digest.version import VERSION
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+for command in (reading.build, reading.read, reading.events, cron.init, cron.run, cron.send, cron.status):
+    app.command()(command)
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        print(f"digest {VERSION}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Daily digests, by pull request and by person, from Apache's and GitHub's notification mail.
+
+    \b
+    Examples:
+      digest build dev.mbox --out site
+      digest read dev@maven.apache.org --since 7d
+      digest init && digest run --dry-run
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):  # cron's locale is often ASCII
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))
+    try:
+        try:
+            app(prog_name="digest")
+        finally:
+            sys.stdout.flush()
+    except DigestError as error:
+        complain(str(error))
+        sys.exit(error.exit_code)
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:
+        _leave_quietly(1)
+    except OSError as error:  # a full disk under standard output, a path that is too long
+        complain(f"{error.filename or 'the output'}: {describe_os_error(error)}")
+        _leave_quietly(1)
+    except Exception as error:
+        if os.environ.get("DIGEST_DEBUG"):
+            raise
+        complain(f"internal error ({type(error).__name__}); set DIGEST_DEBUG=1 for the details, and please report it")
+        sys.exit(1)
+
+
+def _leave_quietly(code: int) -> None:
+    """Python would try to flush standard output once more, and report that too."""
+    with suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    sys.exit(code)

@@ -1,0 +1,69 @@
+"""The arguments and options that several commands share."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+
+class By(StrEnum):
+    PR = "pr"
+    PERSON = "person"
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    MARKDOWN = "markdown"
+    HTML = "html"
+    JSON = "json"
+
+
+class Bots(StrEnum):
+    FOLD = "fold"
+    SHOW = "show"
+    HIDE = "hide"
+
+
+Sources = Annotated[
+    list[str] | None,
+    Argument(
+        metavar="SOURCE...",
+        show_default=False,
+        help="An mbox, .eml, folder, archive or saved page; - for standard input; an Apache list's address;"
+        " or imaps://user@host/Folder.",
+    ),
+]
+Day = Annotated[str | None, Option(metavar="DATE", help="Only this day: YYYY-MM-DD, today or yesterday.")]
+Since = Annotated[str | None, Option(metavar="DATE", help="From this day on; 7d is today and the six days before.")]
+Until = Annotated[str | None, Option(metavar="DATE", help="Up to and including this day.")]
+Zone = Annotated[
+    str | None, Option("--timezone", "--tz", metavar="ZONE", help="Where days begin and end. [default: UTC]")
+]
+Repo = Annotated[
+    list[str] | None,
+    Option(metavar="GLOB", help="Only these repositories, like 'apache/maven*'. Repeatable."),
+]
+ExcludeRepo = Annotated[list[str] | None, Option(metavar="GLOB", help="Not these repositories. Repeatable.")]
+Viewer = Annotated[str | None, Option("--for", metavar="LOGIN", help='Start with "Needs you" for this GitHub login.')]
+BotsOption = Annotated[Bots, Option(help="Fold bots into a count, show them like people, or hide them.")]
+TemplatesOption = Annotated[
+    Path | None, Option(metavar="DIR", help="HTML templates that replace ours of the same name.")
+]
+Enrich = Annotated[
+    bool | None,
+    Option(
+        "--enrich/--no-enrich",
+        show_default=False,
+        help="Ask GitHub's API why runs failed; uses $GITHUB_TOKEN if set.",
+    ),
+]
+OptionalConfig = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="Take zone, aliases and bots from this config; with no SOURCE, its store too."),
+]
+Config = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="The config. [default: $DIGEST_CONFIG, ./digest.toml, the user's config folder]"),
+]
+Now = Annotated[str | None, Option(metavar="ISO-TIME", help="Act as if it were this time, like 2026-12-17T07:00.")]

@@ -1,0 +1,151 @@
+"""What `build`, `read` and `events` share: from the flags to a filled store, and the closing report."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import typer
+
+from digest.cli.terminal import complain, describe_tally, show_progress, tell
+from digest.errors import UsageError
+from digest.ingest import Findings, Ingest
+from digest.oneoff import read_all, remote_period, resolve_sources
+from digest.parsers.outcomes import Outcome
+from digest.period import Period, Repos, day_of, parse_day, parse_zone
+from digest.sources.location import is_remote
+from digest.store.database import Database, open_store, open_temporary
+from digest.store.intake import Intake
+from digest.store.reader import Reader
+from digest.summary.names import Bots, Options
+from digest.summary.notes import note_nothing
+from digest.wording import count
+from digest.workers import count_workers
+
+if TYPE_CHECKING:
+    from digest.config.model import Config
+
+_MOST_NAMED = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Flags:
+    sources: list[str] | None
+    day: str | None
+    since: str | None
+    until: str | None
+    zone: str | None
+    repo: list[str] | None
+    exclude_repo: list[str] | None
+    config: Path | None
+    enrich: bool | None
+
+
+@dataclass(slots=True)
+class Session:
+    """`notes` go into the digest; `troubles` to standard error, and make the exit 1."""
+
+    database: Database
+    period: Period
+    repos: Repos
+    config: "Config | None"
+    intake: Intake | None = None
+    findings: Findings = field(default_factory=Findings)
+    notes: list[str] = field(default_factory=list)
+    troubles: list[str] = field(default_factory=list)
+
+    @property
+    def reader(self) -> Reader:
+        return Reader(self.database, self.repos)
+
+    def options(self, viewer: str | None, bots: Bots) -> Options:
+        viewer = viewer and viewer.removeprefix("@")
+        return self.config.options(viewer, bots) if self.config else Options(viewer, bots)
+
+    def explain_nothing(self) -> str:
+        return note_nothing(Reader(self.database, Repos()), self.period)
+
+
+@contextmanager
+def open_session(flags: Flags, *, keep_labels: bool = False) -> Iterator[Session]:
+    now = datetime.now(UTC)
+    config = None
+    if flags.config:
+        from digest.config import load_config
+
+        config = load_config(flags.config)
+    period = _choose_period(flags, config, now)
+    repos = Repos(tuple(flags.repo or ()), tuple(flags.exclude_repo or ()))
+    if not flags.sources and (config is None or keep_labels):
+        raise UsageError(
+            "name a SOURCE, such as an mbox file" + ("" if keep_labels else ", or a --config with a store")
+        )
+    sources = resolve_sources(flags.sources or (), [source.source() for source in config.source] if config else ())
+    with open_store(config.store) if config and not sources else open_temporary() as database:
+        shown = remote_period(period, now) if sources and all(map(is_remote, sources)) else period
+        session = Session(database, shown, repos, config)
+        if sources:
+            with database.transaction(), show_progress("Reading", "mail") as progress:
+                ingest = Ingest(database, now, workers=count_workers(), keep_labels=keep_labels, progress=progress)
+                session.findings = ingest.read(read_all(sources, period, now))
+            _take_stock(session, ingest.intake)
+        if flags.enrich or (flags.enrich is None and config and config.github.enrich):
+            _enrich(session)
+        yield session
+        _close(session)
+
+
+def _choose_period(flags: Flags, config: "Config | None", now: datetime) -> Period:
+    zone = parse_zone(flags.zone if flags.zone is not None else config.timezone if config else "UTC")
+    if flags.day is not None and (flags.since or flags.until):
+        raise UsageError("--day cannot go with --since or --until; give one or the other")
+    day, since, until = (
+        None if text is None else parse_day(text, day_of(now, zone), flag)
+        for flag, text in (("--day", flags.day), ("--since", flags.since), ("--until", flags.until))
+    )
+    if since and until and since > until:
+        raise UsageError(f"--since {since} is after --until {until}; swap them")
+    return Period(day or since, day or until, zone)
+
+
+def _take_stock(session: Session, intake: Intake) -> None:
+    findings = session.findings
+    session.intake = intake
+    session.notes += findings.notes
+    session.troubles += [*(problem.message for problem in findings.problems), *findings.unreadable]
+    if more := intake.tally[Outcome.UNREADABLE] - len(findings.unreadable):
+        session.troubles.append(f"{more} more cannot be read; `digest events --skipped` names them")
+    if not intake.tally.total() and findings.passed_over:
+        session.troubles.append("no mail was found; name a folder or archive that holds mbox or .eml files")
+    if session.troubles and not intake.tally.total():
+        _close(session, code=2 if any(problem.wrong_name for problem in findings.problems) else 1)
+    if session.troubles:
+        session.notes.append("This digest may be incomplete: some of the input could not be read.")
+
+
+def _enrich(session: Session) -> None:
+    from digest.enrich import enrich
+
+    github = session.config.github if session.config else None
+    api_url, token_env = (github.api_url, github.token_env) if github else (None, "GITHUB_TOKEN")
+    if note := enrich(session.database, session.repos, session.period.start, session.period.end, api_url, token_env):
+        session.notes.append(note)
+        session.troubles.append(note)
+
+
+def _close(session: Session, code: int = 1) -> None:
+    passed_over = session.findings.passed_over
+    for message in passed_over[:_MOST_NAMED]:
+        tell(f"Not mail, passed over: {message}")
+    if len(passed_over) > _MOST_NAMED:
+        tell(f"Not mail, passed over: {count(len(passed_over) - _MOST_NAMED, 'more file')}")
+    for note in session.findings.notes:
+        tell(note)
+    for trouble in session.troubles:
+        complain(trouble)
+    if session.intake and (session.intake.tally.total() or not session.troubles):
+        tell(describe_tally(session.intake.tally.items()))
+    if session.troubles:
+        raise typer.Exit(code)

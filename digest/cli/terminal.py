@@ -1,0 +1,83 @@
+"""Standard output and error: messages, progress, the tally and paging."""
+
+import os
+import shutil
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+
+from digest.render.safety import one_line
+from digest.wording import count
+
+_OUTCOMES = ("notification", "duplicate", "other", "unrecognised", "unreadable")
+_PROGRESS_DELAY_SECONDS = 0.5
+
+
+def tell(message: str) -> None:
+    print(one_line(message), file=sys.stderr)
+
+
+def complain(message: str) -> None:
+    tell(f"digest: {message}")
+
+
+def describe_tally(tally: Iterable[tuple[str, int]]) -> str:
+    """Without thousands separators, for scripts that read it."""
+    counts = dict.fromkeys(_OUTCOMES, 0) | dict(tally)
+
+    def plural(number: int, noun: str) -> str:
+        return f"{number} {noun}{'s' if number != 1 and noun in ('mail', *_OUTCOMES[:2]) else ''}"
+
+    return f"{plural(sum(counts.values()), 'mail')}: {', '.join(plural(counts[name], name) for name in _OUTCOMES)}"
+
+
+def _is_terminal(stream: object) -> bool:
+    return bool(getattr(stream, "isatty", bool)()) and os.environ.get("TERM") != "dumb"
+
+
+def wants_colour() -> bool:
+    return _is_terminal(sys.stdout) and not os.environ.get("NO_COLOR")
+
+
+def text_width() -> int:
+    return min(shutil.get_terminal_size((100, 24)).columns, 120)
+
+
+@contextmanager
+def show_progress(verb: str, noun: str) -> Iterator[Callable[[int], None] | None]:
+    """One line that counts up and is wiped at the end; only on a terminal, and only for long work."""
+    if not _is_terminal(sys.stderr):
+        yield None
+        return
+    due = time.monotonic() + _PROGRESS_DELAY_SECONDS
+    is_shown = False
+
+    def update(done: int) -> None:
+        nonlocal due, is_shown
+        if time.monotonic() >= due:
+            print(f"\r{verb}: {count(done, noun)}\x1b[K", end="", file=sys.stderr, flush=True)
+            due, is_shown = time.monotonic() + 0.1, True
+
+    try:
+        yield update
+    finally:
+        if is_shown:
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+
+
+def page(text: str) -> None:
+    import shlex
+    import signal
+    import subprocess
+
+    if _is_terminal(sys.stdout) and text.count("\n") >= shutil.get_terminal_size().lines:
+        previous = signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is the pager's
+        try:
+            with suppress(OSError, ValueError):  # no such pager
+                if pager := shlex.split(os.environ.get("PAGER", "less")):
+                    subprocess.run(pager, input=text.encode(errors="replace"), env={"LESS": "FRX", **os.environ})
+                    return
+        finally:
+            signal.signal(signal.SIGINT, previous)
+    sys.stdout.write(text)

@@ -1,0 +1,232 @@
+"""The keys of digest.toml. Every name here is a promise."""
+
+import re
+import shlex
+from dataclasses import replace
+from datetime import tzinfo
+from email.utils import parseaddr
+from pathlib import Path
+from string import Formatter
+from typing import Annotated, Literal, Self
+from urllib.parse import urlsplit
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationInfo,
+    model_validator,
+)
+
+from digest.config.secrets import read_secret
+from digest.errors import UsageError
+from digest.period import Repos, parse_zone
+from digest.sources.location import ImapFolder, Source, StandardInput, parse_location
+from digest.summary.names import Bots, Options
+
+_ADDRESS = re.compile(r"\w[\w.+'=/&%-]*@[A-Za-z0-9](?:[A-Za-z0-9.-]*[A-Za-z0-9])?", re.ASCII)
+_SUBJECT_FIELDS = ("project", "period", "headline", "name")
+
+
+def check_address(text: str) -> str:
+    if not text.isprintable() or not _ADDRESS.fullmatch(parseaddr(text)[1]) or text.rpartition("<")[2].count("@") != 1:
+        raise ValueError('must be one mail address in ASCII, like "ada@example.org" or "Ada <ada@example.org>"')
+    return text
+
+
+def _check_url(text: str) -> str:
+    url = urlsplit(text)
+    if url.scheme not in ("http", "https") or not url.hostname or url.port == 0 or re.search(r"[^!-~]|[<>\"]", text):
+        raise ValueError('must be a web address, like "https://example.org/"')
+    if url.username:
+        raise ValueError("must not hold a user or password")
+    return text
+
+
+def _check_unsubscribe(text: str) -> str:
+    if not re.fullmatch(r"(?:mailto:|https://)[!#-;=?-~]{3,900}", text):
+        raise ValueError('must start with "mailto:" or "https://" and hold no spaces')
+    return text
+
+
+def _check_subject(text: str) -> str:
+    for _, name, spec, conversion in Formatter().parse(text):
+        if name is not None and (name not in _SUBJECT_FIELDS or spec or conversion):
+            raise ValueError(f"may use only {', '.join(f'{{{field}}}' for field in _SUBJECT_FIELDS)}")
+    return text
+
+
+def _check_zone(name: str) -> str:
+    try:
+        parse_zone(name)
+    except UsageError as error:
+        raise ValueError(str(error)) from None
+    return name
+
+
+def _resolve(value: object, info: ValidationInfo) -> Path:
+    if not isinstance(value, str) or not value or "\0" in value:
+        raise ValueError("must be a path in quotes")
+    return Path(info.context or "") / (Path.home() / value[2:] if value.startswith("~/") else value)
+
+
+Address = Annotated[str, AfterValidator(check_address)]
+Url = Annotated[str, AfterValidator(_check_url)]
+File = Annotated[Path, BeforeValidator(_resolve)]
+Command = Annotated[
+    list[str], BeforeValidator(lambda v: shlex.split(v) if isinstance(v, str) else v), Field(min_length=1)
+]
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True)
+    _folder: Path = Path()
+
+    @model_validator(mode="after")
+    def _remember_folder(self, info: ValidationInfo) -> Self:
+        self._folder = info.context or Path()
+        return self
+
+    @property
+    def folder(self) -> Path:
+        """The config's own, where relative paths start and commands run."""
+        return self._folder
+
+
+class _Login(_Table):
+    password_env: str | None = None
+    password_command: Command | None = None
+    auth: Literal["password", "xoauth2"] = "password"
+    ca_file: File | None = None
+
+    @model_validator(mode="after")
+    def _check_login(self) -> Self:
+        if self.password_env and self.password_command:
+            raise ValueError("has both password_env and password_command; keep one")
+        if self.password_env and not re.fullmatch(r"[A-Za-z_]\w*", self.password_env):
+            raise ValueError("password_env must be the name of a variable, not the password")
+        if self.ca_file and not self.ca_file.is_file():
+            raise ValueError(f"ca_file {self.ca_file} does not exist; check the path")
+        return self
+
+    def secret(self, default_env: str) -> str:
+        return read_secret(self.password_env or default_env, self.password_command, self.folder)
+
+
+class SourceConfig(_Login):
+    location: str
+    archive_url: Url | None = None
+
+    @model_validator(mode="after")
+    def _check_location(self) -> Self:
+        try:
+            if isinstance(self.source(), StandardInput):
+                raise ValueError("location cannot be standard input; name a file, a list or an IMAP folder")
+        except UsageError as error:
+            raise ValueError(f"location: {error}") from None
+        return self
+
+    def source(self) -> Source:
+        source = parse_location(self.location, self.folder, self.archive_url)
+        if not isinstance(source, ImapFolder):
+            return source
+        is_oauth = self.auth == "xoauth2"
+        return replace(
+            source, secret=lambda: self.secret("DIGEST_IMAP_PASSWORD"), xoauth2=is_oauth, ca_file=self.ca_file
+        )
+
+
+class SmtpConfig(_Login):
+    sender: Address = Field(alias="from")
+    host: str | None = None
+    port: Annotated[int, Field(ge=1, le=65535)] | None = None
+    security: Literal["starttls", "tls", "none"] = "starttls"
+    user: str | None = None
+    command: Command | None = None
+
+    @model_validator(mode="after")
+    def _check_route(self) -> Self:
+        if bool(self.host) == bool(self.command):
+            raise ValueError('needs either host or command = ["sendmail", "-oi"], and not both')
+        if self.host and not re.fullmatch(
+            r"(?:[\w-]{1,63}\.)*[\w-]{1,63}\.?|[0-9a-f]*:[0-9a-f:]*:[0-9a-f]*|::1", self.host
+        ):
+            raise ValueError('host must be only a name, like "smtp.example.org"; the port has its own key')
+        if (self.password_env or self.password_command) and not self.user:
+            raise ValueError("has a password but no user; add user")
+        if self.user and self.security == "none" and self.host not in ("localhost", "127.0.0.1", "::1"):
+            raise ValueError('security = "none" would send the password in the clear; use "starttls" or "tls"')
+        return self
+
+
+class DigestConfig(_Table):
+    name: Annotated[str, Field(min_length=1)]
+    to: Annotated[list[Address], Field(min_length=1)]
+    by: Literal["pr", "person"] = "pr"
+    every: Literal["day", "week"] = "day"
+    repos: list[str] = []
+    exclude_repos: list[str] = []
+    viewer: str | None = Field(None, alias="for")
+    subject: Annotated[str, AfterValidator(_check_subject)] = "{project}, {period}: {headline}"
+    reply_to: Address | None = None
+    unsubscribe: Annotated[str, AfterValidator(_check_unsubscribe)] | None = None
+
+    @property
+    def selection(self) -> Repos:
+        return Repos(tuple(self.repos), tuple(self.exclude_repos))
+
+    @property
+    def recipients(self) -> list[str]:
+        """Bare addresses, each once."""
+        return list({address.lower(): address for _, address in map(parseaddr, self.to)}.values())
+
+
+class SiteConfig(_Table):
+    out: File
+    url: Url | None = None
+
+
+class GitHubConfig(_Table):
+    enrich: bool = False
+    token_env: str = "GITHUB_TOKEN"
+    api_url: Url | None = None
+
+
+class BotsConfig(_Table):
+    also: list[str] = []
+
+
+class Config(_Table):
+    store: File = Field("digest.db", validate_default=True)
+    timezone: Annotated[str, AfterValidator(_check_zone)] = "UTC"
+    keep_days: Annotated[int, Field(ge=1, le=36500)] | None = None
+    source: list[SourceConfig] = []
+    smtp: SmtpConfig | None = None
+    digest: list[DigestConfig] = []
+    site: SiteConfig | None = None
+    github: GitHubConfig = GitHubConfig()
+    aliases: dict[str, list[str]] = {}
+    bots: BotsConfig = BotsConfig()
+
+    @model_validator(mode="after")
+    def _check_names(self) -> Self:
+        lists = {
+            "digest.name": [digest.name for digest in self.digest],
+            "source.location": [source.location for source in self.source],
+            "aliases": [
+                name for login, others in self.aliases.items() for name in {n.lower() for n in (login, *others)}
+            ],
+        }
+        for key, names in lists.items():
+            if twice := next((name for name in names if names.count(name) > 1), None):
+                raise ValueError(f"{key}: {twice!r} stands twice; keep one")
+        return self
+
+    @property
+    def zone(self) -> tzinfo:
+        return parse_zone(self.timezone)
+
+    def options(self, viewer: str | None = None, bots: Bots = "fold") -> Options:
+        return Options(viewer, bots, frozenset(name.lower() for name in self.bots.also), self.aliases)

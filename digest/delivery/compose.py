@@ -1,0 +1,124 @@
+"""A digest as a mail."""
+
+import base64
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import datetime
+from email import policy
+from email.message import EmailMessage
+from email.utils import format_datetime, parseaddr, quote
+from textwrap import wrap
+
+from digest.config.model import DigestConfig
+from digest.parsers.senders import OWN_ID_PREFIX
+from digest.period import format_days
+from digest.render import paths
+from digest.render.documents import render_html
+from digest.render.layout import Room
+from digest.render.outline import Outline
+from digest.render.safety import one_line
+from digest.render.templates import Templates
+from digest.render.text import render_text
+from digest.summary.model import Digest
+
+# Gmail clips at about 100,000 bytes; the rest is for the headers that servers and lists add.
+MOST_BYTES = 90_000
+_TO_HEADER_BYTES = 400
+_TEXT_WIDTH = 76
+_SUBJECT_CHARS = 200
+_WORD_BYTES = 39
+
+
+@dataclass(frozen=True, slots=True)
+class Composed:
+    """`message` lacks only its To header."""
+
+    message_id: str
+    subject: str
+    message: bytes
+
+
+def address_to(message: bytes, recipient: str) -> bytes:
+    """Each recipient gets a mail of their own, so that none sees another."""
+    return f"To: {recipient}\r\n".encode() + message
+
+
+def compose(
+    digest: Digest, config: DigestConfig, sender: str, site_url: str | None, token: str, now: datetime
+) -> Composed:
+    """`token` makes the Message-ID."""
+    days = format_days(digest.first_day, digest.last_day)
+    subject = config.subject.format(project=digest.project, period=days, headline=digest.headline, name=config.name)
+    subject = one_line(subject)[:_SUBJECT_CHARS]
+    message_id = f"{OWN_ID_PREFIX}{token}@{parseaddr(sender)[1].partition('@')[2]}>"
+    # Written here, because `email` alters long subjects and List-Unsubscribe when it folds them.
+    headers = {
+        "From": _format_address(sender),
+        "Reply-To": config.reply_to and _format_address(config.reply_to),
+        "Subject": _encode(subject),
+        "Date": format_datetime(now),
+        "Message-ID": message_id,
+        "Auto-Submitted": "auto-generated",
+        "X-Gitbox-Digest": _encode(one_line(config.name)),
+        "List-Unsubscribe": config.unsubscribe and f"<{config.unsubscribe}>",
+    }
+    head = "".join(f"{name}: {value}\r\n" for name, value in headers.items() if value).encode()
+    if site_url:
+        is_one_day = digest.first_day and digest.first_day == digest.last_day
+        page = paths.day_page(digest.first_day, config.by) if is_one_day and digest.first_day else "index.html"
+        site_url = f"{site_url.rstrip('/')}/{page}"
+    templates = Templates()
+    for room, note in _shrinking(digest):
+        rest = f" The rest is {'on the web' if site_url else 'on GitHub'}."
+        shown = replace(digest, notes=(*digest.notes, f"Shortened to fit in a mail: {note}.{rest}")) if note else digest
+        body = _compose_body(shown, config, templates, room, site_url, token)
+        if len(head) + len(body) + _TO_HEADER_BYTES < MOST_BYTES:
+            break
+    return Composed(message_id, subject, head + body)
+
+
+def _shrinking(digest: Digest) -> Iterator[tuple[Room, str | None]]:
+    if len(digest.items) < 150:  # more can never fit with excerpts
+        yield Room(), None
+        yield Room(entries=3, characters=180, commits=4), "each item shows at most 3 comments"
+        yield Room(entries=1, characters=130, commits=2), "each item shows at most 1 comment"
+    bare = Room(entries=0, commits=0)
+    if len(digest.items) < 300:
+        yield bare, "comments and commits are left out"
+    for rows in (60, 40, 25, 15, 10, 6, 3, 1, 0):
+        yield replace(bare, rows=rows), f"comments and commits are left out, and each list stops at {rows}"
+
+
+def _compose_body(
+    digest: Digest, config: DigestConfig, templates: Templates, room: Room, site_url: str | None, token: str
+) -> bytes:
+    lines = list(Outline(digest, room, show_bots=False).lines(config.by))
+    text = render_text(lines, _TEXT_WIDTH, colour=False)
+    links = (("On the web", site_url), ("Unsubscribe", config.unsubscribe))
+    text += "".join(f"\n{label}: {url}\n" for label, url in links if url)
+    html = render_html(
+        digest, config.by, templates, room, show_bots=False, site_url=site_url, unsubscribe=config.unsubscribe
+    )
+    message = EmailMessage(policy.SMTP)
+    message.set_content(text, cte="quoted-printable")
+    message.add_alternative(html, subtype="html", cte="quoted-printable")
+    message.set_boundary(f"=_{token}")  # quoted-printable never holds "=_"
+    return message.as_bytes()
+
+
+def _encode(text: str) -> str:
+    if text.isascii() and "=?" not in text:
+        return "\r\n ".join(wrap(text, 68, break_long_words=False, break_on_hyphens=False))
+    words = [b""]
+    for character in map(str.encode, text):
+        if len(words[-1] + character) > _WORD_BYTES:
+            words.append(b"")
+        words[-1] += character
+    return "\r\n ".join(f"=?utf-8?b?{base64.b64encode(word).decode()}?=" for word in words)
+
+
+def _format_address(text: str) -> str:
+    name, address = parseaddr(text)
+    if not name:
+        return address
+    return f'"{quote(name)}" <{address}>' if name.isascii() else f"{_encode(name)} <{address}>"

@@ -1,0 +1,217 @@
+"""The cron job: fetch, store, queue what is due, send what is queued.
+
+It may be killed anywhere. Each step is one transaction that leaves the next run able to go on: mail is
+stored together with its resume point, an edition together with the digest's progress, and only then is it sent.
+"""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from pathlib import Path
+
+from digest.config.model import Config, DigestConfig
+from digest.delivery.compose import address_to
+from digest.delivery.due import find_due, starting_progress
+from digest.delivery.editions import make_edition, save_eml
+from digest.delivery.transport import DeferredError, RefusedError, Transport, UnavailableError
+from digest.errors import DigestError
+from digest.ingest import Ingest
+from digest.parsers.outcomes import Outcome
+from digest.period import DAY, Period, Repos, day_of, format_day, format_days
+from digest.render.site import Site, SiteSettings
+from digest.render.templates import Templates
+from digest.sources.items import RawMail
+from digest.sources.location import Source, read_source
+from digest.store.database import Database
+from digest.store.ledger import Delivery, Ledger, Progress
+from digest.store.listings import forget_changes
+from digest.store.prune import prune
+from digest.store.reader import Reader
+from digest.version import VERSION
+from digest.workers import count_workers
+
+# A server is first asked for this much before the first digest, for the state of what is under way.
+_CONTEXT = 7 * DAY
+
+
+@dataclass(slots=True)
+class Job:
+    """`troubles` make the run fail; `remarks` are for a person who asked what would happen."""
+
+    database: Database
+    config: Config
+    now: datetime
+    save: Path | None = None
+    progress: Callable[[int], None] | None = None
+    troubles: list[str] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+    tally: Counter[Outcome] = field(default_factory=Counter)
+    _failed_sources: list[str] = field(default_factory=list)
+    _notes: list[str] = field(default_factory=list)
+
+    @property
+    def _ledger(self) -> Ledger:
+        return Ledger(self.database)
+
+    def run(self) -> None:
+        self._prepare()
+        self._refresh_site()  # before the mail that links to it
+        self._deliver()
+        self._prune()
+
+    def rehearse(self) -> list[Delivery]:
+        """What a run would send. The store is left as it was."""
+        with self.database.transaction(keep=False):
+            self._prepare()
+            waiting = [delivery for delivery in self._ledger.waiting() if self._is_wanted(delivery)]
+            for delivery in waiting:
+                self._save(delivery)
+            return waiting
+
+    def _prepare(self) -> None:
+        with self.database.transaction():
+            for digest in self.config.digest:
+                if not self._ledger.progress(digest.name):
+                    self._ledger.advance(digest.name, starting_progress(self.now, digest.every, self.config.zone))
+            if kept := self._ledger.unrecognised_for(VERSION):
+                Ingest(self.database, self.now).read(RawMail(data, "the store") for data in kept)
+        for source in self.config.source:
+            self._fetch(source.source())
+        self._enrich()
+        for digest in self.config.digest:
+            with self.database.transaction():
+                self._queue(digest)
+
+    def _progresses(self) -> list[Progress]:
+        return [progress for digest in self.config.digest if (progress := self._ledger.progress(digest.name))]
+
+    def _fetch(self, source: Source) -> None:
+        first = min((progress.began for progress in self._progresses()), default=self.now) - _CONTEXT
+        with self.database.transaction():
+            ingest = Ingest(self.database, self.now, workers=count_workers(), progress=self.progress)
+            resume = self._ledger.resume_points(source.name)
+            findings = ingest.read(read_source(source, first.date(), self.now.date(), self.now, resume))
+            problems = [problem.message for problem in findings.problems]
+            self._ledger.record_fetch(source.name, findings.checkpoints, self.now, next(iter(problems), None))
+        self.tally.update(ingest.intake.tally)
+        self.troubles += [*problems, *findings.unreadable]
+        if problems:
+            self._failed_sources.append(source.public_name)
+        if unreadable := ingest.intake.tally[Outcome.UNREADABLE]:
+            self._notes.append(f"This digest may be incomplete: {unreadable} of the new mails could not be read.")
+
+    def _enrich(self) -> None:
+        github = self.config.github
+        if github.enrich:
+            from digest.enrich import enrich
+
+            start = min([self.now - _CONTEXT, *(progress.until for progress in self._progresses())])
+            if note := enrich(self.database, Repos(), start, self.now, github.api_url, github.token_env):
+                self._notes.append(note)
+                self.troubles.append(note)
+
+    def _queue(self, digest: DigestConfig) -> None:
+        ledger, zone = self._ledger, self.config.zone
+        progress = ledger.progress(digest.name)
+        assert progress
+        period = find_due(progress, self.now, digest.every, zone)
+        if period is None:
+            self.remarks.append(
+                f"{digest.name}: nothing is due; it is done through {format_day(day_of(progress.until, zone) - DAY)}."
+            )
+            return
+        reader = Reader(self.database, digest.selection)
+        events, late = reader.unsent(progress.until, period.end, progress.began, progress.mark)
+        if events or late:
+            notes = list(self._notes)
+            if self._failed_sources:
+                sources = ", ".join(dict.fromkeys(self._failed_sources))
+                notes.insert(
+                    0,
+                    f"This digest may be incomplete: {sources} could not be read. What was missed comes in the next.",
+                )
+            mail = make_edition(reader, self.config, digest, period, events, late, notes, self.now)
+            ledger.queue(digest.name, period.end, mail.message_id, mail.subject, mail.message, digest.recipients)
+        else:
+            self.remarks.append(self._explain_quiet(digest, period, reader))
+            if self._failed_sources:
+                return  # not known to be quiet, so it stays due
+        ledger.advance(digest.name, replace(progress, until=period.end, mark=ledger.last_row))
+
+    def _explain_quiet(self, digest: DigestConfig, period: Period, reader: Reader) -> str:
+        remark = f"{digest.name}: nothing happened in {format_days(period.first, period.last)}, so nothing is sent."
+        if newest := reader.last_before(Period().end):
+            day = day_of(newest, period.zone)
+            morning = day + DAY * (1 if digest.every == "day" else 7 - day.weekday())
+            remark += f" The newest mail is of {format_day(day)}; to see it, add --now {morning}T07:00"
+        return remark
+
+    def _is_wanted(self, delivery: Delivery) -> bool:
+        return any(d.name == delivery.digest and delivery.recipient in d.recipients for d in self.config.digest)
+
+    def _save(self, delivery: Delivery) -> None:
+        if self.save:
+            edition = f"{day_of(self.now, self.config.zone)}-{delivery.edition}"
+            save_eml(
+                self.save,
+                delivery.digest,
+                edition,
+                delivery.recipient,
+                self._ledger.message(delivery.edition),
+            )
+
+    def _deliver(self) -> None:
+        ledger = self._ledger
+        if not self.config.smtp:
+            return
+        with Transport(self.config.smtp) as transport:
+            for delivery in ledger.waiting():
+                if not self._is_wanted(delivery):
+                    ledger.record_delivery(delivery, "dropped", self.now, "no longer in the config")
+                    continue
+                self._save(delivery)
+                try:
+                    transport.send(delivery.recipient, address_to(ledger.message(delivery.edition), delivery.recipient))
+                except RefusedError as error:
+                    ledger.record_delivery(delivery, "refused", self.now, str(error))
+                    self.troubles.append(
+                        f"{delivery.digest} to {delivery.recipient} was refused and will not be repeated: {error}"
+                    )
+                except DeferredError as error:
+                    ledger.record_delivery(delivery, "waiting", self.now, str(error))
+                    self.troubles.append(f"{delivery.digest} to {delivery.recipient} waits for the next run: {error}")
+                    if isinstance(error, UnavailableError):
+                        return
+                else:
+                    ledger.record_delivery(delivery, "sent", self.now)
+
+    def _refresh_site(self) -> None:
+        config = self.config
+        try:
+            with self.database.transaction():
+                if config.site:
+                    settings = SiteSettings(
+                        config.site.out,
+                        Period(zone=config.zone),
+                        Repos(),
+                        config.options(),
+                        Templates(),
+                        config.site.url,
+                    )
+                    site = Site(self.database, settings, lasting=True)
+                    site.refresh()
+                    self.troubles += site.folder.describe_obstacles()
+                else:
+                    self.database.execute("DELETE FROM meta WHERE name = 'site'")
+                forget_changes(self.database)
+        except DigestError as error:  # the mail still goes out
+            self.troubles.append(str(error))
+
+    def _prune(self) -> None:
+        if self.config.keep_days:
+            progresses = self._progresses()
+            before = min([self.now - self.config.keep_days * DAY, *(progress.until for progress in progresses)])
+            mark = min((progress.mark for progress in progresses), default=self._ledger.last_row)
+            with self.database.transaction():
+                prune(self.database, before, mark)

@@ -1,0 +1,47 @@
+"""Sending one period again, outside the record."""
+
+from datetime import date, datetime
+from secrets import token_hex
+
+from digest.config.model import Config, DigestConfig
+from digest.delivery.compose import address_to
+from digest.delivery.due import period_around
+from digest.delivery.editions import make_edition
+from digest.delivery.transport import Transport, UnavailableError
+from digest.errors import DigestError
+from digest.ingest import Ingest
+from digest.oneoff import read_all
+from digest.period import Repos
+from digest.store.database import Database
+from digest.store.reader import Reader
+from digest.summary.notes import note_nothing
+
+
+def resend(
+    database: Database, config: Config, digest: DigestConfig, day: date, now: datetime
+) -> tuple[list[str], list[str]]:
+    """What was sent, and what went wrong. If the store lacks the period, the sources are read, and not kept."""
+    assert config.smtp
+    period = period_around(day, digest.every, config.zone)
+    reader = Reader(database, digest.selection)
+    sent, troubles = [], []
+    with database.transaction(keep=False):
+        if not reader.first_from(period.end) or not reader.count_events(period.start, period.end):
+            findings = Ingest(database, now).read(read_all([s.source() for s in config.source], period, now))
+            troubles += [problem.message for problem in findings.problems]
+        events = reader.between(period.start, period.end)
+        if not events:
+            return [], [*troubles, f"nothing was sent. {note_nothing(Reader(database, Repos()), period)}"]
+        notes = ["This digest may be incomplete: a source could not be read."] if troubles else []
+        # A new Message-ID, or mail programs would discard it as a copy of the first.
+        mail = make_edition(reader, config, digest, period, events, [], notes, now, salt=token_hex())
+    with Transport(config.smtp) as transport:
+        for recipient in digest.recipients:
+            try:
+                transport.send(recipient, address_to(mail.message, recipient))
+                sent.append(f"Sent to {recipient}: {mail.subject}")
+            except DigestError as error:
+                troubles.append(f"{digest.name} to {recipient} was not sent: {error}")
+                if isinstance(error, UnavailableError):
+                    break
+    return sent, troubles

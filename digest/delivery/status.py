@@ -1,0 +1,94 @@
+"""How the cron job is doing, for a person or a monitoring check."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Literal
+
+from digest.config.model import Config, DigestConfig
+from digest.delivery.due import find_due
+from digest.period import DAY, Period, Repos, day_of, format_day
+from digest.store.database import Database
+from digest.store.ledger import Ledger
+from digest.store.reader import Reader
+from digest.wording import count
+
+# A job that runs once a day, at any hour, is never later than this.
+GRACE = timedelta(hours=26)
+_FEWEST_RISING = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    level: Literal["ok", "warning", "overdue", "failing"]
+    text: str
+
+    @property
+    def is_bad(self) -> bool:
+        return self.level in ("overdue", "failing")
+
+
+def check_all(database: Database, config: Config, now: datetime) -> list[Check]:
+    ledger = Ledger(database)
+    return [
+        *(_check_source(ledger, source.source().name, config, now) for source in config.source),
+        *(check for digest in config.digest for check in _check_digest(database, digest, config, now)),
+        *_check_unrecognised(Reader(database, Repos()), now),
+    ]
+
+
+def _when(time: datetime | None, config: Config) -> str:
+    return f"{time.astimezone(config.zone):%Y-%m-%d %H:%M %Z}" if time else "never"
+
+
+def _check_source(ledger: Ledger, name: str, config: Config, now: datetime) -> Check:
+    health = ledger.health(name)
+    text = f"source {name}: last read {_when(health.succeeded if health else None, config)}"
+    if health and health.error:
+        return Check("failing", f"{text}; {health.error}")
+    is_weekly = config.digest and all(digest.every == "week" for digest in config.digest)
+    if not health or not health.succeeded or now - health.succeeded > GRACE + (6 * DAY if is_weekly else timedelta()):
+        return Check("overdue", f"{text}; is `digest run` scheduled?")
+    return Check("ok", text)
+
+
+def _check_digest(database: Database, digest: DigestConfig, config: Config, now: datetime) -> Iterator[Check]:
+    ledger, name = Ledger(database), f"digest {digest.name}"
+    progress = ledger.progress(digest.name)
+    if progress is None:
+        yield Check("overdue", f"{name}: has never run")
+        return
+    latest = ledger.latest(digest.name)
+    sent = max((d.time for d in latest if d.state == "sent" and d.time), default=None)
+    events, late = Reader(database, digest.selection).unsent(
+        progress.until, Period().end, progress.began, progress.mark
+    )
+    through = format_day(day_of(progress.until, config.zone) - DAY)
+    waiting = count(len(events) + len(late), "event")
+    text = f"{name}: done through {through}, last sent {_when(sent, config)}, {waiting} waiting"
+    yield Check("overdue" if find_due(progress, now - GRACE, digest.every, config.zone) else "ok", text)
+    for delivery in (
+        *(d for d in ledger.waiting() if d.digest == digest.name),
+        *(d for d in latest if d.state == "refused"),
+    ):
+        if delivery.recipient in digest.recipients:
+            state = "was refused" if delivery.state == "refused" else "is still waiting"
+            yield Check(
+                "failing",
+                f"{name}: the mail to {delivery.recipient} {state}: {delivery.detail or 'not tried yet'}",
+            )
+
+
+def _check_unrecognised(reader: Reader, now: datetime) -> Iterator[Check]:
+    """The last week's share against that of the four before. A rise means that a format has changed."""
+    spans = ((now - 7 * DAY, now + DAY), (now - 35 * DAY, now - 7 * DAY))
+    (recent, recent_events), (earlier, earlier_events) = (
+        (reader.count_unrecognised(*span), reader.count_events(*span)) for span in spans
+    )
+    if recent:
+        is_rising = recent >= _FEWEST_RISING and recent / (recent + recent_events) > 2 * earlier / (
+            earlier + earlier_events or 1
+        )
+        numbers = f"{recent} in the last 7 days, {earlier} in the 28 before"
+        text = f"unrecognised mail{' is rising' if is_rising else ''}: {numbers}"
+        yield Check("warning", f"{text}; upgrade, and it is read again") if is_rising else Check("ok", text)

@@ -1,0 +1,147 @@
+"""Handing one mail for one recipient to an SMTP server or a sendmail command."""
+
+import base64
+import smtplib
+import ssl
+import subprocess
+from contextlib import suppress
+from email.utils import parseaddr
+from typing import Self
+
+from digest.config.model import SmtpConfig
+from digest.errors import DigestError, describe_os_error
+
+TIMEOUT_SECONDS = 120
+_PORTS = {"starttls": 587, "tls": 465, "none": 25}
+# These 5xx say that we are not logged in, and nothing about the recipient.
+_LOGIN_CODES = (530, 534, 535, 538)
+# sysexits.h: bad data, no such user, no such host.
+_PERMANENT_EXITS = (65, 67, 68)
+
+
+class DeferredError(DigestError):
+    """Not delivered, or not known to be. It is tried again, with the same Message-ID."""
+
+
+class RefusedError(DigestError):
+    """Refused for good."""
+
+
+class UnavailableError(DeferredError):
+    """The server or its settings are at fault, so other recipients need not be tried now."""
+
+
+class Transport:
+    def __init__(self, config: SmtpConfig) -> None:
+        self._config = config
+        self._sender = parseaddr(config.sender)[1]
+        self._server: smtplib.SMTP | None = None
+        self._secrets: list[str] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._server:
+            with suppress(OSError):
+                self._server.quit()
+            self._server.close()
+
+    def send(self, recipient: str, message: bytes) -> None:
+        if self._config.command:
+            self._pipe(self._config.command, recipient, message)
+            return
+        server = self._server = self._server if self._server and self._server.sock else self._connect()
+        try:
+            server.sendmail(self._sender, [recipient], message)
+        except smtplib.SMTPRecipientsRefused as error:
+            raise self._judge(*error.recipients[recipient]) from None
+        except smtplib.SMTPSenderRefused as error:
+            reply = self._reply(error.smtp_code, error.smtp_error)
+            raise UnavailableError(f"the server refused the sender {self._sender} ({reply}); check [smtp]") from None
+        except smtplib.SMTPResponseException as error:
+            raise self._judge(error.smtp_code, error.smtp_error) from None
+        except OSError as error:  # smtplib's own errors are OSErrors too
+            server.close()
+            raise DeferredError(f"the connection was lost ({describe_os_error(error)})") from None
+
+    def _judge(self, code: int, text: bytes | str) -> DigestError:
+        if code in _LOGIN_CODES:
+            return UnavailableError(f"the server wants a login ({self._reply(code, text)}); check [smtp]")
+        return (RefusedError if 500 <= code < 600 else DeferredError)(f"the server said {self._reply(code, text)}")
+
+    def _reply(self, code: int, text: bytes | str) -> str:
+        reply = f"{code} {' '.join((text.decode(errors='replace') if isinstance(text, bytes) else text).split())}"
+        for secret in self._secrets:
+            reply = reply.replace(secret, "***")
+        return reply[:300]
+
+    def _connect(self) -> smtplib.SMTP:
+        config = self._config
+        host, port = config.host or "", config.port or _PORTS[config.security]
+        server = None
+        try:
+            secret = config.secret("DIGEST_SMTP_PASSWORD") if config.user else ""
+            context = ssl.create_default_context(cafile=config.ca_file) if config.security != "none" else None
+            if config.security == "tls":
+                server = smtplib.SMTP_SSL(host, port, timeout=TIMEOUT_SECONDS, context=context)
+            else:
+                server = smtplib.SMTP(host, port, timeout=TIMEOUT_SECONDS)  # type: ignore[assignment]
+            assert server
+            if config.security == "starttls":
+                server.starttls(context=context)
+            if config.user:
+                self._log_in(server, config.user, secret)
+            return server
+        except (OSError, DigestError) as error:
+            if server:
+                server.close()
+            raise UnavailableError(f"{host}:{port}: {self._explain(error)}") from None
+
+    def _log_in(self, server: smtplib.SMTP, user: str, secret: str) -> None:
+        is_oauth = self._config.auth == "xoauth2"
+        answer = f"user={user}\1auth=Bearer {secret}\1\1" if is_oauth else f"\0{user}\0{secret}"
+        encoded = base64.b64encode(answer.encode(errors="surrogateescape")).decode()
+        self._secrets = [encoded, base64.b64encode(secret.encode(errors="surrogateescape")).decode(), secret]
+        server.ehlo_or_helo_if_needed()
+        if not is_oauth and answer.isascii():
+            server.login(user, secret)
+            return
+        # smtplib knows no XOAUTH2, and no password outside ASCII.
+        code, text = server.docmd("AUTH", f"{'XOAUTH2' if is_oauth else 'PLAIN'} {encoded}")
+        if code == 334:  # XOAUTH2 explains a refusal, and waits for an empty line before giving it
+            code, text = server.docmd("")
+        if code != 235:
+            raise smtplib.SMTPAuthenticationError(code, text)
+
+    def _explain(self, error: OSError | DigestError) -> str:
+        if isinstance(error, ssl.SSLCertVerificationError):
+            return f"its certificate is not trusted ({error.verify_message}); check host, or set ca_file"
+        if isinstance(error, smtplib.SMTPAuthenticationError):
+            return f"the login was refused ({self._reply(error.smtp_code, error.smtp_error)}); check user and password"
+        if isinstance(error, smtplib.SMTPResponseException):
+            return f"the server said {self._reply(error.smtp_code, error.smtp_error)}"
+        if isinstance(error, OSError):
+            return f"{describe_os_error(error).rstrip('.')}; check host, port and security"
+        return str(error)
+
+    def _pipe(self, command: list[str], recipient: str, message: bytes) -> None:
+        # With -t the command takes the recipient from the To header; some would then leave out one that is named.
+        arguments = command if "-t" in command else [*command, "--", recipient]
+        try:
+            done = subprocess.run(
+                arguments,
+                input=message.replace(b"\r\n", b"\n"),
+                capture_output=True,
+                timeout=TIMEOUT_SECONDS,
+                cwd=self._config.folder,
+            )
+        except OSError as error:
+            raise UnavailableError(
+                f"{command[0]} cannot be run: {describe_os_error(error)}; give its full path"
+            ) from None
+        except subprocess.TimeoutExpired:
+            raise UnavailableError(f"{command[0]} did not finish in {TIMEOUT_SECONDS} seconds") from None
+        if done.returncode:
+            error_type = RefusedError if done.returncode in _PERMANENT_EXITS else DeferredError
+            raise error_type(f"{command[0]} ended with exit {self._reply(done.returncode, done.stderr)}".strip())

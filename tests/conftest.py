@@ -1,0 +1,54 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support import need
+
+settings.register_profile(
+    "seeded", derandomize=True, max_examples=40, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _stay_on_this_machine(monkeypatch):
+    """The product's default addresses lead to a closed port on loopback, and nothing of the user's is read."""
+    for name in list(os.environ):
+        if name.lower().endswith("_proxy") or name in ("GITHUB_TOKEN", "DIGEST_CONFIG", "NO_COLOR", "COLUMNS"):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("DIGEST_ARCHIVE_URL", "http://127.0.0.1:9")
+    monkeypatch.setenv("DIGEST_GITHUB_API_URL", "http://127.0.0.1:9")
+    monkeypatch.setenv("XDG_CONFIG_HOME", "/nonexistent")
+    monkeypatch.setenv("DIGEST_DEBUG", "1")
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    folder = os.environ.get("DIGEST_CORPUS")
+    need(folder and Path(folder).is_dir(), "set DIGEST_CORPUS to the folder of real mail")
+    return Path(folder).resolve()
+
+
+@pytest.fixture
+def cli(tmp_path):
+    """Runs the real command in the test's own folder, and checks its exit code."""
+
+    def run(*arguments, code=0, stdin=b"", env=None):
+        done = subprocess.run(
+            [sys.executable, "-m", "digest", *map(str, arguments)],
+            input=stdin,
+            capture_output=True,
+            cwd=tmp_path,
+            env={**os.environ, **(env or {})},
+            timeout=300,
+        )
+        done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+        assert "Traceback" not in done.stderr, done.stderr
+        assert code is None or done.returncode == code, done.stderr
+        return done
+
+    return run
