@@ -1,0 +1,72 @@
+"""One happening is one event, however many mails carry it."""
+
+from digest.period import Period, Repos
+from digest.store.database import open_temporary
+from digest.store.reader import Reader
+from tests.support import events_of, fill, gitbox, github, push, run
+
+
+def kinds(*mails):
+    return [event.kind for event in events_of(*mails)]
+
+
+def test_a_comment_mailed_again_is_one_event_white_space_aside():
+    first = gitbox("2 09:00", "ida", "commented on", 1, "Looks good", anchor=5)
+    assert kinds(first, gitbox("4 09:00", "ida", "commented on", 1, "Looks\ngood ", anchor=5)) == ["comment"]
+
+
+def test_an_edit_mailed_as_a_comment_is_a_further_event():
+    texts = [("2 09:00", "Looks god"), ("2 09:01", "Looks good")]
+    events = events_of(*(gitbox(time, "ida", "commented on", 1, text, anchor=5) for time, text in texts))
+    assert [event.body for event in events] == ["Looks god", "Looks good"]
+    assert events[0].url == events[1].url
+
+
+def test_the_same_words_under_two_anchors_are_two_comments():
+    assert kinds(*(gitbox("2 09:00", "ida", "commented on", 1, "+1", anchor=n) for n in (5, 6))) == ["comment"] * 2
+
+
+def test_a_change_of_state_is_one_within_minutes_unless_another_lies_between():
+    close, again, reopen = (
+        gitbox("2 09:00", "ida", "closed", 1),
+        gitbox("2 09:02", "ida", "closed", 1),
+        gitbox("2 09:01", "jo", "opened a new", 1),
+    )
+    assert kinds(close, again) == ["closed"]
+    assert kinds(close, reopen, again) == ["closed", "opened", "closed"]
+    assert kinds(close, gitbox("2 11:00", "ida", "closed", 1)) == ["closed", "closed"]
+
+
+def test_a_push_is_one_within_a_day():
+    assert kinds(push("2 09:00", "ida", "Fix"), push("2 20:00", "ida", "Fix")) == ["push"]
+    assert kinds(push("2 09:00", "ida", "Fix"), push("4 09:00", "ida", "Fix")) == ["push"] * 2
+    assert kinds(push("2 09:00", "ida", "Fix"), push("2 09:00", "ida", "Fix", branch="stable")) == ["push"] * 2
+
+
+def test_a_run_is_one_event_for_each_outcome():
+    mails = run("2 09:00", "failed", 1), run("2 09:01", "failed", 1), run("2 10:00", "succeeded", 1)
+    assert [event.outcome for event in events_of(*mails)] == ["failed", "succeeded"]
+
+
+def test_two_services_give_one_event_with_the_best_of_both():
+    copies = (
+        gitbox("2 09:00", "ida", "merged", 1),
+        github("2 09:00:20", "ida", "pull/1/issue_event/8", "Merged #1 into dev."),
+    )
+    [event] = events_of(*copies)
+    assert (event.branch, event.url) == ("dev", "https://github.com/apache/gizmo/pull/1#event-8")
+    assert events_of(*reversed(copies)) == [event]
+
+
+def test_mail_that_comes_in_separate_runs_gives_the_same_events():
+    mails = [
+        gitbox("2 09:02", "ida", "closed", 1),
+        gitbox("2 09:00", "ida", "closed", 1),
+        gitbox("2 09:01", "jo", "opened a new", 1),
+        github("2 10:00:20", "ida", "pull/2/issue_event/8", "Merged #2 into dev."),
+        gitbox("2 10:00", "ida", "merged", 2),
+    ]
+    with open_temporary() as database:
+        for one in mails:
+            fill(database, [one])
+        assert Reader(database, Repos()).between(Period().start, Period().end) == events_of(*mails)
