@@ -99,11 +99,7 @@ def _ask(api: GitHubApi, run: CiRun) -> CiRun:
     )
     if number:
         run = replace(run, item_type="pr", number=number)
-    return explain(
-        replace(run, attempt=attempt),
-        jobs,
-        annotations,
-    )
+    return explain(replace(run, attempt=attempt), jobs, annotations)
 
 
 def _list_annotations(api: GitHubApi, path: str) -> list[Any]:

@@ -41,8 +41,7 @@ Zone = Annotated[
     str | None, Option("--timezone", "--tz", metavar="ZONE", help="Where days begin and end. [default: UTC]")
 ]
 Repo = Annotated[
-    list[str] | None,
-    Option(metavar="GLOB", help="Only these repositories, like 'apache/maven*'. Repeatable."),
+    list[str] | None, Option(metavar="GLOB", help="Only these repositories, like 'apache/maven*'. Repeatable.")
 ]
 ExcludeRepo = Annotated[list[str] | None, Option(metavar="GLOB", help="Not these repositories. Repeatable.")]
 Viewer = Annotated[str | None, Option("--for", metavar="LOGIN", help='Start with "Needs you" for this GitHub login.')]
@@ -53,9 +52,7 @@ TemplatesOption = Annotated[
 Enrich = Annotated[
     bool | None,
     Option(
-        "--enrich/--no-enrich",
-        show_default=False,
-        help="Ask GitHub's API why runs failed; uses $GITHUB_TOKEN if set.",
+        "--enrich/--no-enrich", show_default=False, help="Ask GitHub's API why runs failed; uses $GITHUB_TOKEN if set."
     ),
 ]
 OptionalConfig = Annotated[

@@ -98,11 +98,7 @@ def read(
     with open_session(Flags(sources, day, since, until, timezone, repo, exclude_repo, config, enrich)) as session:
         reader, period = session.reader, session.period
         found = reader.between(period.start, period.end)
-        notes = [
-            *session.notes,
-            *note_unrecognised(reader, period),
-            *([] if found else [session.explain_nothing()]),
-        ]
+        notes = [*session.notes, *note_unrecognised(reader, period), *([] if found else [session.explain_nothing()])]
         digest = summarise(gather(reader, found, period.end), period, session.options(viewer, bots.value), notes)
         text = _render(digest, by, output_format, templates, show_bots=bots is o.Bots.SHOW, to_file=out is not None)
         if not found and (out or output_format is not o.Format.TEXT):

@@ -128,8 +128,7 @@ class Job:
             if self._failed_sources:
                 sources = ", ".join(dict.fromkeys(self._failed_sources))
                 notes.insert(
-                    0,
-                    f"This digest may be incomplete: {sources} could not be read. What was missed comes in the next.",
+                    0, f"This digest may be incomplete: {sources} could not be read. What was missed comes in the next."
                 )
             mail = make_edition(reader, self.config, digest, period, events, late, notes, self.now)
             ledger.queue(digest.name, period.end, mail.message_id, mail.subject, mail.message, digest.recipients)
@@ -153,13 +152,7 @@ class Job:
     def _save(self, delivery: Delivery) -> None:
         if self.save:
             edition = f"{day_of(self.now, self.config.zone)}-{delivery.edition}"
-            save_eml(
-                self.save,
-                delivery.digest,
-                edition,
-                delivery.recipient,
-                self._ledger.message(delivery.edition),
-            )
+            save_eml(self.save, delivery.digest, edition, delivery.recipient, self._ledger.message(delivery.edition))
 
     def _deliver(self) -> None:
         ledger = self._ledger

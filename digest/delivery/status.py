@@ -74,8 +74,7 @@ def _check_digest(database: Database, digest: DigestConfig, config: Config, now:
         if delivery.recipient in digest.recipients:
             state = "was refused" if delivery.state == "refused" else "is still waiting"
             yield Check(
-                "failing",
-                f"{name}: the mail to {delivery.recipient} {state}: {delivery.detail or 'not tried yet'}",
+                "failing", f"{name}: the mail to {delivery.recipient} {state}: {delivery.detail or 'not tried yet'}"
             )
 
 

@@ -35,13 +35,7 @@ def _find_codec(label: str) -> codecs.CodecInfo | None:
         return codecs.lookup(label if label in ("utf-16le", "utf-16be") else "utf-16")
     # Python's codecs of the browser's names are narrower than the browser's own.
     wider = {"gbk": "gb18030", "euc-kr": "cp949", "shift_jis": "cp932", "big5": "big5hkscs"}
-    wider |= {
-        "cp932": "cp932",
-        "cp936": "gb18030",
-        "cp949": "cp949",
-        "hz-gb-2312": "hz",
-        "iso-2022-kr": "iso2022_kr",
-    }
+    wider |= {"cp932": "cp932", "cp936": "gb18030", "cp949": "cp949", "hz-gb-2312": "hz", "iso-2022-kr": "iso2022_kr"}
     encoding = webencodings.lookup(label)
     if name := wider.get(label) or (encoding and wider.get(encoding.name)):
         return codecs.lookup(name)

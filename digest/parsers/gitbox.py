@@ -83,13 +83,7 @@ def _cut_footer(text: str) -> str:
 def _parse_code_comments(notice: Notice, text: str, actor: str, title: str | None, place: Place) -> Iterator[Event]:
     for path, diff, body in list(_find_code_comments(text)) or [(None, None, dedent(text, 3))]:
         yield ReviewComment(
-            kind="review_comment",
-            title=title,
-            path=path,
-            diff=diff,
-            body=body,
-            **place,
-            **notice.origin(actor),
+            kind="review_comment", title=title, path=path, diff=diff, body=body, **place, **notice.origin(actor)
         )
         place = {**place, "url": place["url"].partition("#")[0]}  # the mail's link is the first comment's
 

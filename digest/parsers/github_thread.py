@@ -39,12 +39,7 @@ from digest.parsers.links import LOGIN, NUMBER, REPO, Place, commit_url, item_pl
 from digest.parsers.notice import Notice, Origin, trim
 from digest.parsers.outcomes import Report, UnrecognisedError
 
-_ITEM_TYPES: dict[str, ItemType] = {
-    "pull": "pr",
-    "issues": "issue",
-    "issue": "issue",
-    "repo-discussions": "discussion",
-}
+_ITEM_TYPES: dict[str, ItemType] = {"pull": "pr", "issues": "issue", "issue": "issue", "repo-discussions": "discussion"}
 _ID = re.compile(rf"<({REPO})/({'|'.join(_ITEM_TYPES)}|releases|commit)/(\w{{1,40}})(/.*)?@github\.com>", re.ASCII)
 _FOOTERS = ("\nReply to this email directly", "\nView it on GitHub", "\nYou are receiving this because")
 _ABOVE_FOOTER = re.compile(

@@ -33,12 +33,7 @@ def item_url(repo: str, item_type: ItemType | None, number: int, anchor: str | N
 
 
 def item_place(repo: str, item_type: ItemType, number: int, anchor: str | None = None) -> Place:
-    return {
-        "repo": repo,
-        "item_type": item_type,
-        "number": number,
-        "url": item_url(repo, item_type, number, anchor),
-    }
+    return {"repo": repo, "item_type": item_type, "number": number, "url": item_url(repo, item_type, number, anchor)}
 
 
 def parse_item_url(url: str) -> Place:

@@ -79,15 +79,7 @@ def parse(notice: Notice) -> list[Report]:
     url = push_url(repo, ref, before, after or (commits[-1].sha if commits else None))
     origin = notice.origin(head["actor"].removesuffix("@apache.org"), "apache")
     push = Push(
-        kind="push",
-        repo=repo,
-        url=url,
-        ref=ref,
-        change=change,
-        before=before,
-        after=after,
-        commits=commits,
-        **origin,
+        kind="push", repo=repo, url=url, ref=ref, change=change, before=before, after=after, commits=commits, **origin
     )
     if not is_part:
         return [Report(push)]

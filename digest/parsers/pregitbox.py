@@ -54,13 +54,7 @@ def parse(notice: Notice) -> list[Report]:
     elif event_type is ReviewComment and body and (start := _DIFF_START.match(body)):
         diff, _, comment = body[start.end() :].partition(_DIFF_END)
         event = ReviewComment(
-            kind=kind,
-            title=title,
-            path=start[1],
-            diff=trim(diff),
-            body=trim(comment),
-            **place,
-            **notice.origin(actor),
+            kind=kind, title=title, path=start[1], diff=trim(diff), body=trim(comment), **place, **notice.origin(actor)
         )
         return [Report(event)]
     return [Report(event_type(kind=kind, title=title, body=body, **place, **notice.origin(actor)))]

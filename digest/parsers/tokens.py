@@ -19,14 +19,7 @@ _TOKENS = re.compile(
 )
 _HEADER_TOKEN = re.compile(r"(?:reply\+|unsub\+|unsubscribe/(?:one-click/)?)([\w-]{12,})")
 _ADDRESS = re.compile(r"[\w.+=-]{1,100}+@[\w.-]{1,200}\w")
-_RECIPIENT_HEADERS = (
-    b"x-github-recipient-address",
-    b"destinations",
-    b"cc",
-    b"to",
-    b"delivered-to",
-    b"x-original-to",
-)
+_RECIPIENT_HEADERS = (b"x-github-recipient-address", b"destinations", b"cc", b"to", b"delivered-to", b"x-original-to")
 _GATEWAYS = re.compile(
     r"https://secure-web\.cisco\.com/[\w-]++/(?P<quoted>https?%3A[\w%.~+-]*[\w%~+-])"
     r"|https://[\w-]{1,20}\.safelinks\.protection\.outlook\.com/\?url=(?P<query>[^&\s\"<>]++)[^\s\"<>)]*+"

@@ -35,14 +35,7 @@ def render_html(
 
     page = lay_out(digest, show_bots=show_bots)
     html = templates.render(
-        "mail.html",
-        digest=digest,
-        page=page,
-        by=by,
-        room=room,
-        site=None,
-        site_url=site_url,
-        unsubscribe=unsubscribe,
+        "mail.html", digest=digest, page=page, by=by, room=room, site=None, site_url=site_url, unsubscribe=unsubscribe
     )
     html = css_inline.inline(html, keep_at_rules=True, load_remote_stylesheets=False)
     # Each byte counts against a mail client's limit. Only tags are touched: in text, "<" is escaped.

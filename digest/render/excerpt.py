@@ -20,15 +20,7 @@ class Span(NamedTuple):
 _TOKEN = re.compile(r'<(/?)(\w+)((?:[^>"]|"[^"]*+")*+)>|([^<]++)')
 _HREF = re.compile(r'href="([^"]*)"')
 _LEFT_OUT = {"blockquote", "table", "details", "h1", "h2", "h3", "h4", "h5", "h6"}
-_STYLES = {
-    "code": "code",
-    "pre": "code",
-    "tt": "code",
-    "strong": "strong",
-    "b": "strong",
-    "em": "em",
-    "del": "del",
-}
+_STYLES = {"code": "code", "pre": "code", "tt": "code", "strong": "strong", "b": "strong", "em": "em", "del": "del"}
 _INLINE = {"a", "i", "s", "sub", "sup", "kbd", "ins", *_STYLES} - {"pre"}
 _TEMPLATE_COMMENT = re.compile(r"^ {0,3}<!--(?:.*?-->|.*)", re.DOTALL | re.MULTILINE)
 _QUOTED_LINE = re.compile(r"^(?:On [^\n]{5,200}wrote:\s*?\n)? {0,3}>[^\n]*+", re.MULTILINE)

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from typing import Literal, TypeVar
 
 from digest.render.excerpt import excerpt
-from digest.summary.build import FAILING
 from digest.summary.cards import is_talk
-from digest.summary.model import Branch, Digest, Entry, Item, Person, Section, Workflow
+from digest.summary.model import FAILING, Branch, Digest, Entry, Item, Person, Section, Workflow
 
 T = TypeVar("T")
 View = Literal["pr", "person"]
@@ -17,7 +16,7 @@ _HEADINGS: dict[Section, str] = {
     "merged": "Merged",
     "new": "New pull requests",
     "active": "Under discussion",
-    "new_issues": "New issues and discussions",
+    "new_issues": "New issues",
     "closed": "Closed",
 }
 
@@ -38,7 +37,7 @@ class Room:
 
     @property
     def line_characters(self) -> int:
-        return self.characters * 5 // 8
+        return self.characters * 4 // 9
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,6 +100,7 @@ class Page:
     other_runs: list[Workflow]
     failing_items: list[Item]
     busiest: list[Item]
+    remarks: int
     sections: list[tuple[Section, str, list[Item]]]
     branches: list[Branch]
     bumps: list[Item]
@@ -113,6 +113,15 @@ class Page:
         return [item for name, _, items in self.sections if name in names for item in items]
 
 
+def _head(section: Section, items: Sequence[Item]) -> str:
+    kinds = {item.item_type for item in items}
+    if section == "new_issues" and "discussion" in kinds:
+        return "New issues and discussions" if len(kinds) > 1 else "New discussions"
+    if section == "active" and not any(is_talk(entry) for item in items for entry in item.timeline):
+        return "Updated"
+    return _HEADINGS[section]
+
+
 def lay_out(digest: Digest, *, show_bots: bool) -> Page:
     def within(section: Section) -> list[Item]:
         return [item for item in digest.items if item.section == section]
@@ -123,8 +132,9 @@ def lay_out(digest: Digest, *, show_bots: bool) -> Page:
         failing=[flow for flow in digest.workflows if flow.state in FAILING],
         other_runs=[flow for flow in digest.workflows if flow.state not in FAILING],
         failing_items=[item for item in live if any(flow.state in FAILING for flow in item.workflows)],
-        busiest=[item for amount, item in sorted(talk, key=lambda pair: -pair[0]) if amount > 1],
-        sections=[(name, heading, items) for name, heading in _HEADINGS.items() if (items := within(name))],
+        busiest=[item for amount, item in sorted(talk, key=lambda pair: -pair[0]) if amount],
+        remarks=sum(amount for amount, _ in talk),
+        sections=[(name, _head(name, items), items) for name in _HEADINGS if (items := within(name))],
         branches=[branch for branch in digest.branches if branch.kind != "dependencies"],
         bumps=within("dependencies"),
         bump_branches=[branch for branch in digest.branches if branch.kind == "dependencies"],

@@ -12,43 +12,9 @@ from digest import limits
 from digest.render.safety import printable
 
 _KEPT = {
-    *(
-        "a",
-        "b",
-        "blockquote",
-        "br",
-        "code",
-        "dd",
-        "del",
-        "details",
-        "dl",
-        "dt",
-        "em",
-        "hr",
-        "i",
-        "ins",
-        "kbd",
-        "li",
-    ),
-    *(
-        "ol",
-        "p",
-        "pre",
-        "s",
-        "strong",
-        "sub",
-        "summary",
-        "sup",
-        "table",
-        "tbody",
-        "td",
-        "th",
-        "thead",
-        "tr",
-        "tt",
-        "ul",
-    ),
-    *("h1", "h2", "h3", "h4", "h5", "h6"),
+    *("a", "b", "br", "code", "del", "em", "i", "ins", "kbd", "s", "strong", "sub", "sup", "tt"),
+    *("blockquote", "dd", "details", "dl", "dt", "hr", "li", "ol", "p", "pre", "summary", "ul"),
+    *("table", "tbody", "td", "th", "thead", "tr", "h1", "h2", "h3", "h4", "h5", "h6"),
 }
 _UNWRAPPED = {"div", "span", "picture", "source", "center", "font", "u", "small"}
 # Any other "<" is text, as in List<String>. People write tags in lower case and types in upper.

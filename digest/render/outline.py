@@ -26,12 +26,7 @@ def _quiet(spans: Sequence[Span]) -> list[Span]:
 
 def _row(badge: str, title: str, url: str | None, aside: str = "", *, is_late: bool = False) -> Line:
     aside = " ".join(filter(None, (aside, "(late)" if is_late else "")))
-    return Line(
-        "row",
-        [Span(title, url, "strong"), *([Span(f" {aside}", style="quiet")] if aside else [])],
-        badge,
-        url,
-    )
+    return Line("row", [Span(title, url, "strong"), *([Span(f" {aside}", style="quiet")] if aside else [])], badge, url)
 
 
 class Outline:
@@ -73,10 +68,7 @@ class Outline:
             yield Line("heading", [Span("Needs you")])
             yield Line("row", [Span(f"Nothing here waits for {self._digest.viewer}.")])
         rows = [
-            [
-                self._subject(phrases.need_badge(need), need),
-                *self._said([Span(phrases.need_deed(need))], need.body),
-            ]
+            [self._subject(phrases.need_badge(need), need), *self._said([Span(phrases.need_deed(need))], need.body)]
             for need in self._digest.needs_you
         ]
         yield from self._section("Needs you", rows)
@@ -95,17 +87,13 @@ class Outline:
         if page.bot_items:
             yield self._numbers(phrases.bots_of(page.bot_items), page.bot_items)
             for item in self._room.fit([item for item in page.bot_items if item.checks])[0]:
-                yield Line(
-                    "detail",
-                    [Span(phrases.reference(item, digest), item.url), Span(f" Dr. CI: {item.checks}")],
-                )
+                yield Line("detail", [Span(phrases.reference(item, digest), item.url), Span(f" Dr. CI: {item.checks}")])
 
     def _numbers(self, text: str, items: Sequence[Item]) -> Line:
         shown, left_out = self._room.fit(items)
         links = [span for item in shown for span in (Span(" "), Span(phrases.reference(item, self._digest), item.url))]
         return Line(
-            "row",
-            [Span(text + (":" if links else "")), *links, Span(f" and {left_out} more" if left_out else "")],
+            "row", [Span(text + (":" if links else "")), *links, Span(f" and {left_out} more" if left_out else "")]
         )
 
     def _card(self, item: Item) -> Iterator[Line]:
@@ -121,17 +109,18 @@ class Outline:
         length = self._room.characters if card.is_busy else self._room.line_characters
         for thread in card.threads:
             if thread.path:
-                yield Line("detail", [Span(thread.path, style="code")])
+                yield Line("detail", [Span(phrases.short_path(thread.path), style="code")])
             for entry in thread.entries:
-                for line in self._said(self._lead(entry), entry.body, length):
+                for line in self._said(self._lead(entry, length), entry.body, length):
                     yield replace(line, role="nested") if thread.path else line
         if card.left_out and self._room.entries:
             yield Line("detail", [Span(f"{card.left_out} more", item.url, "quiet")])
 
-    def _lead(self, entry: Entry) -> list[Span]:
+    def _lead(self, entry: Entry, length: int) -> list[Span]:
         if entry.kind == "opened" and entry.new:
             return []
-        deed = phrases.deed_of(entry) + (" (late)" if entry.late else "")
+        deed = phrases.deed_of(entry) or ("" if excerpt(entry.body, length) else "commented")
+        deed += " (late)" if entry.late else ""
         return [Span(entry.actor or "Someone", entry.url, "strong"), Span(f" {deed.strip()}" if deed else "")]
 
     def _workflow(self, flow: Workflow) -> Iterator[Line]:
@@ -143,11 +132,7 @@ class Outline:
 
     def _notice(self, badge: str, notice: Notice) -> list[Line]:
         row = _row(
-            badge,
-            notice.title or badge,
-            notice.url,
-            phrases.where(notice.repo, self._digest),
-            is_late=notice.late,
+            badge, notice.title or badge, notice.url, phrases.where(notice.repo, self._digest), is_late=notice.late
         )
         return [row, *self._said([Span(notice.actor, style="strong")] if notice.actor else [], notice.body)]
 
@@ -157,8 +142,7 @@ class Outline:
         if branch.kind == "branch" and self._room.commits:
             if len(branch.commits) > self._room.commits:
                 yield Line(
-                    "detail",
-                    [Span(f"{len(branch.commits) - self._room.commits:,} earlier", branch.url, "quiet")],
+                    "detail", [Span(f"{len(branch.commits) - self._room.commits:,} earlier", branch.url, "quiet")]
                 )
             for commit in branch.commits[-self._room.commits :]:
                 yield Line("detail", [Span(commit.sha[:7], commit.url, "code"), Span(f" {commit.title or ''}")])

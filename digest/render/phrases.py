@@ -15,11 +15,12 @@ _RUN_BADGES = {"failing": "Failing", "still_failing": "Failing", "fixed": "Fixed
 _REASONS = {
     "changes_requested": ("Changes", "requested changes"),
     "review_requested": ("Review", "asked for your review"),
-    "ci_failed": ("Failing", "Your run failed"),
+    "ci_failed": ("Failing", "your run failed"),
     "mention": ("Mention", "mentioned you"),
     "reply": ("Reply", "replied"),
 }
 _VERDICTS = {"approved": "approved", "changes_requested": "requested changes", "commented": "reviewed"}
+_PATH_CHARS = 60
 _CHANGES = {"created": "created", "forced": "force-pushed", "deleted": "deleted"}
 
 
@@ -57,6 +58,15 @@ def badge_of(item: Item | Work) -> str:
     return _ITEM_NOUNS[item.item_type] if item.state == "unknown" else item.state.capitalize()
 
 
+def short_path(path: str) -> str:
+    """Java's paths run to two lines; the end is what tells one from another."""
+    if len(path) <= _PATH_CHARS:
+        return path
+    folders, _, name = path.rpartition("/")
+    tail = folders[len(path) - _PATH_CHARS :].partition("/")[2]
+    return "/".join(filter(None, ("…" if folders else "", tail, name)))
+
+
 def dotted(parts: Iterable[Sequence[Span]]) -> list[Span]:
     return [span for part in parts if part for span in (Span(" · "), *part)][1:]
 
@@ -70,7 +80,8 @@ def _age(opened: date, digest: Digest | None) -> str:
 
 def facts_of(item: Item, digest: Digest | None) -> list[Span]:
     """The line under a title."""
-    noun = "" if item.item_type == "pr" or item.state == "unknown" else _ITEM_NOUNS[item.item_type].lower()
+    is_obvious = item.item_type == "pr" or (digest and (item.item_type, item.section) == ("issue", "new_issues"))
+    noun = "" if is_obvious or item.state == "unknown" else _ITEM_NOUNS[item.item_type].lower()
     is_new = item.section in ("new", "new_issues") and digest and digest.first_day == digest.last_day
     texts = [
         " ".join(filter(None, (noun, item.author and f"by {item.author}"))),
@@ -84,11 +95,7 @@ def facts_of(item: Item, digest: Digest | None) -> list[Span]:
         f"{count(item.deleted_comments, 'comment')} deleted" if item.deleted_comments else "",
     ]
     return dotted(
-        [
-            *([Span(text)] for text in texts if text),
-            _ending_of(item),
-            *([Span(text)] for text in more if text),
-        ]
+        [*([Span(text)] for text in texts if text), _ending_of(item), *([Span(text)] for text in more if text)]
     )
 
 
@@ -230,4 +237,4 @@ def bumps_of(items: Sequence[Item], branches: Sequence[Branch]) -> str:
 
 def bots_of(items: Sequence[Item]) -> str:
     folded = folded_of([entry for item in items for entry in item.timeline])
-    return f"{folded} on {count(len(items), 'item')} with nothing else"
+    return f"{folded} on {count(len(items), 'otherwise quiet item')}"

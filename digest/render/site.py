@@ -104,8 +104,7 @@ class Site:
             relinked = {name for pair in links.items() ^ saved["links"].items() for name in pair}
             self._write_changes(saved["mark"], relinked)
         database.put(
-            "site",
-            json.dumps({"made_with": made_with, "links": links, "mark": database.get("last_row") or 0}),
+            "site", json.dumps({"made_with": made_with, "links": links, "mark": database.get("last_row") or 0})
         )
 
     def _write_changes(self, mark: int, relinked: set[str]) -> None:
@@ -189,12 +188,7 @@ class Site:
     def _list_day(self, day: date, digest: Digest, rows: dict[str, str]) -> None:
         self._listings.put("days", str(day), [digest.headline, digest.events, digest.repos[:20]])
         recent = [
-            [
-                paths.item_page(item),
-                phrases.title_of(item),
-                phrases.reference(item, digest),
-                phrases.badge_of(item),
-            ]
+            [paths.item_page(item), phrases.title_of(item), phrases.reference(item, digest), phrases.badge_of(item)]
             for item in digest.items[:_RECENT_ITEMS]
         ]
         self._listings.put("recent", str(day), recent)

@@ -80,14 +80,7 @@ def _dress(span: Span) -> str:
 
 
 def render_markdown_document(lines: Iterable[Line]) -> str:
-    marks = {
-        "title": "# ",
-        "text": "\n",
-        "heading": "\n## ",
-        "row": "- ",
-        "detail": "  - ",
-        "nested": "    - ",
-    }
+    marks = {"title": "# ", "text": "\n", "heading": "\n## ", "row": "- ", "detail": "  - ", "nested": "    - "}
     out = []
     for line in lines:
         text = "".join(map(_mark_up, line.spans)).strip()

@@ -21,15 +21,7 @@ from digest.sources.endings import is_cut_short, split_off_separator
 from digest.sources.items import TOO_LARGE, Item, PassedOver, Problem, RawMail, SavedPage
 from digest.sources.mbox import LOOKAHEAD, is_separator, split_mbox
 from digest.sources.sniff import Kind, describe, find_start, find_wide_encoding, sniff
-from digest.sources.streams import (
-    Blocks,
-    Budget,
-    UnpackedTooLargeError,
-    as_utf8,
-    blocks_of,
-    peek,
-    read_at_most,
-)
+from digest.sources.streams import Blocks, Budget, UnpackedTooLargeError, as_utf8, blocks_of, peek, read_at_most
 
 CUT_SHORT = "the file ends in the middle of this mail; download or export it again"
 

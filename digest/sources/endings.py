@@ -15,16 +15,7 @@ _BRACKETS = [
         (rb"(?i)\ncontent-type: *multipart/", rb"\n--[^\n]{0,200}--\s*\n"),
     )
 ]
-_LAST_WORDS = (
-    b"--",
-    b"apache.org",
-    b"Services",
-    b"GitBox",
-    b"...",
-    b"update.",
-    b"repository.",
-    b"github.com>",
-)
+_LAST_WORDS = (b"--", b"apache.org", b"Services", b"GitBox", b"...", b"update.", b"repository.", b"github.com>")
 
 
 def is_cut_short(data: bytes, previous: bytes, *, may_grow: bool = False) -> bool:

@@ -13,18 +13,7 @@ from digest.store import schema
 
 _BUSY_SECONDS = 60
 # What SQLite says when the disk or the file is at fault, as opposed to our SQL.
-_OUTSIDE_FAULTS = (
-    "FULL",
-    "IOERR",
-    "CORRUPT",
-    "NOTADB",
-    "CANTOPEN",
-    "READONLY",
-    "BUSY",
-    "LOCKED",
-    "NOMEM",
-    "PERM",
-)
+_OUTSIDE_FAULTS = ("FULL", "IOERR", "CORRUPT", "NOTADB", "CANTOPEN", "READONLY", "BUSY", "LOCKED", "NOMEM", "PERM")
 
 
 class Database:

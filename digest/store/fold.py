@@ -10,18 +10,7 @@ from dataclasses import dataclass, field, fields, replace
 from datetime import timedelta
 from typing import Any, NamedTuple
 
-from digest.events import (
-    CiRun,
-    Closed,
-    Comment,
-    Commit,
-    Event,
-    Opened,
-    Push,
-    Review,
-    ReviewComment,
-    anchor_of,
-)
+from digest.events import CiRun, Closed, Comment, Commit, Event, Opened, Push, Review, ReviewComment, anchor_of
 from digest.store.keys import squash
 
 SAME_MOMENT = timedelta(minutes=5)
@@ -85,10 +74,7 @@ def _group_states(reports: list[Stored]) -> list[list[Stored]]:
     groups = [[reports[0]]]
     for report in reports[1:]:
         first, event = groups[-1][0].event, report.event
-        if (first.kind, _actor(first)) == (
-            event.kind,
-            _actor(event),
-        ) and event.time - first.time <= SAME_MOMENT:
+        if (first.kind, _actor(first)) == (event.kind, _actor(event)) and event.time - first.time <= SAME_MOMENT:
             groups[-1].append(report)
         else:
             groups.append([report])

@@ -63,8 +63,7 @@ class Intake:
         time = mail.time or self._now
         if mail.outcome is Outcome.UNRECOGNISED and time >= self._horizon:
             execute(
-                "INSERT OR IGNORE INTO unrecognised VALUES (?, ?, ?, ?)",
-                (mail.mail, time, mail.reason, mail.archived),
+                "INSERT OR IGNORE INTO unrecognised VALUES (?, ?, ?, ?)", (mail.mail, time, mail.reason, mail.archived)
             )
         return mail.outcome, mail.reason
 

@@ -26,8 +26,7 @@ def prune(database: Database, before: datetime, sent_mark: int) -> None:
         )
         # A repeat from after the horizon keeps its row in `mails`, or it would pass for new when read again.
         database.execute(
-            "DELETE FROM mails WHERE mail IN (SELECT mail FROM reports WHERE n IN doomed) AND time < ?",
-            (horizon,),
+            "DELETE FROM mails WHERE mail IN (SELECT mail FROM reports WHERE n IN doomed) AND time < ?", (horizon,)
         )
         database.execute("DELETE FROM reports WHERE n IN doomed")
     database.execute("DROP TABLE doomed")

@@ -54,18 +54,7 @@ def make_rows(reports: Sequence[Report], label: Label | None) -> Notification:
             stray = mail_key(hash_identity(parent)) if parent else 0
         key = (stray or hash_text(event.id)) if part else happening_key(event, topic)
         time = int(event.time.timestamp())
-        columns = (
-            event.id,
-            key,
-            part,
-            stray,
-            time,
-            topic,
-            comment_key(event),
-            event.kind,
-            event.repo,
-            event.actor,
-        )
+        columns = (event.id, key, part, stray, time, topic, comment_key(event), event.kind, event.repo, event.actor)
         rows.append((columns, encode_event(event), set(find_clues(event))))
     content = hash_text("".join([row[1] for row in rows]))
     return Notification(mail_key(reports[0].event.id), content, rows[0][0][4], rows, label)

@@ -138,14 +138,7 @@ def _write(database: Database, happening: Happening, lead: Stored) -> None:
         " repo = ? WHERE n = ?",
         (
             *(to_seconds(event.time), -lead.row if is_merged else lead.row, event.id),
-            *(
-                lead.row not in happening.telling,
-                topic_of(event),
-                comment_key(event),
-                event.kind,
-                event.repo,
-                lead.row,
-            ),
+            *(lead.row not in happening.telling, topic_of(event), comment_key(event), event.kind, event.repo, lead.row),
         ),
     )
     database.executemany(

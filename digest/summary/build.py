@@ -8,18 +8,17 @@ from itertools import takewhile
 from digest.events import CiRun, Comment, Event, ItemKey, Push, Release, item_of
 from digest.period import Period, day_of
 from digest.summary.branches import group_pushes
-from digest.summary.cards import is_talk, make_card, rank
+from digest.summary.cards import make_card, rank
 from digest.summary.facts import Facts
-from digest.summary.model import Branch, Digest, Item, Notice, Workflow
+from digest.summary.headline import write_headline
+from digest.summary.model import Digest, Item, Notice, Workflow
 from digest.summary.names import Names, Options
 from digest.summary.needs import find_needs
 from digest.summary.people import list_people
 from digest.summary.states import Landings, Story, tell
 from digest.summary.timeline import Timelines
 from digest.summary.workflows import group_runs
-from digest.wording import count
 
-FAILING = ("failing", "still_failing")
 _RUN_ORDER = ("failing", "still_failing", "fixed", "cancelled", "passing")
 
 
@@ -96,11 +95,7 @@ class _Summary:
         releases = [
             Notice(
                 repo=e.repo,
-                title=e.title
-                if e.tag is None or e.tag in (e.title or "")
-                else f"{e.tag}: {e.title}"
-                if e.title
-                else e.tag,
+                title=_name_release(e),
                 actor=self.names.of(e),
                 body=e.body,
                 url=e.url,
@@ -123,6 +118,12 @@ class _Summary:
             for e in self.timelines.of_comments(on_commits)[0]
         ]
         return releases, comments
+
+
+def _name_release(release: Release) -> str | None:
+    if release.tag and release.title and release.tag not in release.title:
+        return f"{release.tag}: {release.title}"
+    return release.title or release.tag
 
 
 def summarise_item(facts: Facts, key: ItemKey, period: Period, options: Options) -> Item | None:
@@ -156,7 +157,7 @@ def summarise(facts: Facts, period: Period, options: Options, notes: Sequence[st
         first_day=period.first or min(days, default=None),
         last_day=period.last or max(days, default=None),
         timezone=str(period.zone),
-        headline=_write_headline(items, workflows, releases, branches, has_events=bool(summary.own)),
+        headline=write_headline(items, workflows, releases, branches, has_events=bool(summary.own)),
         events=len(summary.own),
         viewer=viewer,
         notes=tuple(notes),
@@ -178,41 +179,3 @@ def name_project(repos: Sequence[str]) -> str:
         return "-".join(shared)
     owners = {repo.partition("/")[0] for repo in repos}
     return owners.pop() if len(owners) == 1 else "GitHub"
-
-
-def _write_headline(
-    items: list[Item],
-    workflows: list[Workflow],
-    releases: list[Notice],
-    branches: list[Branch],
-    *,
-    has_events: bool,
-) -> str:
-    sections = Counter(item.section for item in items)
-    live = [flow for item in items if item.state not in ("merged", "closed") for flow in item.workflows]
-    failing = sum(flow.state in FAILING for flow in (*workflows, *live))
-    discussed = sum(item.section == "active" and any(map(is_talk, item.timeline)) for item in items)
-    discussions = sum(item.section == "new_issues" and item.item_type == "discussion" for item in items)
-    main = [
-        (failing, f"{count(failing, 'workflow')} failing"),
-        (len(releases), count(len(releases), "release")),
-        (sections["merged"], f"{sections['merged']} merged"),
-        (sections["new"], count(sections["new"], "new pull request")),
-        (sections["new_issues"] - discussions, count(sections["new_issues"] - discussions, "new issue")),
-        (discussions, count(discussions, "new discussion")),
-        (sections["closed"], f"{sections['closed']} closed"),
-        (discussed, f"{discussed} discussed"),
-    ]
-    pushes = sum(branch.pushes for branch in branches)
-    fixed = sum(flow.state == "fixed" for flow in workflows)
-    minor = [
-        (fixed, f"{count(fixed, 'workflow')} fixed"),
-        (pushes, count(pushes, "push")),
-        (sections["dependencies"], count(sections["dependencies"], "dependency update")),
-    ]
-    parts = [text for number, text in main if number]
-    if len(parts) < 2:
-        parts += [text for number, text in minor if number]
-    if parts or not has_events:
-        return ", ".join(parts) or "Nothing happened"
-    return "Only bots were active" if items and len(items) == sections["bots"] else "Minor activity"

@@ -16,15 +16,7 @@ from digest.summary.timeline import link_commit, names_only_the_author
 
 BUMPERS = ("dependabot", "renovate")
 _BUMP = re.compile(r"(?:\w+\(deps(?:-dev)?\)!?: .*|(?:\S+ )?bump \S+ from \S+ to \S+.*|update dependency .*)", re.I)
-SECTION_ORDER: tuple[Section, ...] = (
-    "merged",
-    "new",
-    "active",
-    "new_issues",
-    "closed",
-    "dependencies",
-    "bots",
-)
+SECTION_ORDER: tuple[Section, ...] = ("merged", "new", "active", "new_issues", "closed", "dependencies", "bots")
 
 
 def is_comment(entry: Entry) -> bool:

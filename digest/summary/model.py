@@ -10,6 +10,7 @@ State = Literal["open", "merged", "closed", "unknown"]
 Section = Literal["merged", "new", "active", "new_issues", "closed", "dependencies", "bots"]
 Reason = Literal["changes_requested", "review_requested", "ci_failed", "mention", "reply"]
 RunState = Literal["failing", "still_failing", "fixed", "passing", "cancelled"]
+FAILING: tuple[RunState, ...] = ("failing", "still_failing")
 EntryKind = Literal[
     "opened",
     "reopened",

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import get_args
 
 from digest.summary.cards import is_talk
-from digest.summary.model import Entry, Item, Need, Reason, Workflow
+from digest.summary.model import FAILING, Entry, Item, Need, Reason, Workflow
 from digest.summary.names import Names
 
 _MENTION = re.compile(r"(?<![\w@/`.-])@([A-Za-z0-9][A-Za-z0-9-]{0,38})(?![\w/-])")
@@ -41,7 +41,7 @@ def find_needs(viewer: str, items: Sequence[Item], workflows: Sequence[Workflow]
     needs = [need for item in items for need in _on_item(viewer, item, names)]
     live = [(item, flow) for item in items if item.state not in ("merged", "closed") for flow in item.workflows]
     for item, flow in (*live, *((None, flow) for flow in workflows)):
-        if flow.state in ("failing", "still_failing") and viewer in flow.started_by:
+        if flow.state in FAILING and viewer in flow.started_by:
             where = flow.branch or flow.title
             need = Need(
                 repo=flow.repo,

@@ -83,13 +83,7 @@ class Timelines:
                 yield replace(self._entry("push", event), commits=commits)
 
     def _entry(
-        self,
-        kind: EntryKind,
-        event: Event,
-        body: str | None = None,
-        *,
-        new: bool = True,
-        edited: bool = False,
+        self, kind: EntryKind, event: Event, body: str | None = None, *, new: bool = True, edited: bool = False
     ) -> Entry:
         options = self._names.options
         is_foldable = options.bots != "show" and kind in ("comment", "review_comment", "review", "push")

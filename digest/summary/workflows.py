@@ -16,12 +16,7 @@ from digest.wording import count, join_some
 
 
 def group_runs(
-    runs: Iterable[CiRun],
-    stories: Collection[Story],
-    own: set[str],
-    late: frozenset[str],
-    names: Names,
-    zone: tzinfo,
+    runs: Iterable[CiRun], stories: Collection[Story], own: set[str], late: frozenset[str], names: Names, zone: tzinfo
 ) -> Iterator[tuple[ItemKey | None, Workflow]]:
     """Each workflow that ran in the period, with the pull request that it certainly belongs to."""
     by_sha, by_title = defaultdict(set), defaultdict(set)

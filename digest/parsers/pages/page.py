@@ -16,23 +16,7 @@ from digest.parsers.tokens import scrub
 from digest.period import format_day
 
 _HTML = re.compile(r"\s*<(?:!doctype|!--|\?xml|[a-z][a-z0-9-]*[\s>])", re.IGNORECASE)
-_BLOCKS = [
-    "p",
-    "div",
-    "li",
-    "tr",
-    "br",
-    "pre",
-    "h1",
-    "h2",
-    "h3",
-    "h4",
-    "h5",
-    "summary",
-    "section",
-    "title",
-    "button",
-]
+_BLOCKS = ["p", "div", "li", "tr", "br", "pre", "h1", "h2", "h3", "h4", "h5", "summary", "section", "title", "button"]
 _LONGEST_LINE = 5000
 
 

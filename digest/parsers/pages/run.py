@@ -42,11 +42,7 @@ _LEVELS: dict[str, Level] = {"octicon-x-circle-fill": "error", "octicon-alert": 
 
 
 def parse(page: Page) -> list[Event]:
-    counts, workflow, status = (
-        _COUNTS.search(page.text),
-        _WORKFLOW.search(page.text),
-        _STATUS.search(page.text),
-    )
+    counts, workflow, status = (_COUNTS.search(page.text), _WORKFLOW.search(page.text), _STATUS.search(page.text))
     has_markup = bool(page.soup and page.soup.select_one("streaming-graph-job, annotation-message"))
     if not (counts or has_markup or (workflow and status)):
         return []
@@ -57,10 +53,7 @@ def parse(page: Page) -> list[Event]:
         jobs, annotations = _read_lines(page.text[counts.end() :] if counts else "", stated)
     if not status and not stated.get("error") and not any(job.conclusion == "failed" for job in jobs):
         return []
-    trigger, started = (
-        _TRIGGER.search(page.text),
-        _ACTOR.search(page.text, 0, counts.start() if counts else 10_000),
-    )
+    trigger, started = (_TRIGGER.search(page.text), _ACTOR.search(page.text, 0, counts.start() if counts else 10_000))
     clock = page.soup and page.soup.select_one("relative-time[datetime]")
     time = parse_date(str(clock["datetime"]) if clock else trigger[1] if trigger else "")
     repo, run_id = page.find_repo(rf"actions/runs/{NUMBER}"), page.find_number("actions/runs")
@@ -81,10 +74,7 @@ def parse(page: Page) -> list[Event]:
     run = explain(run, jobs, annotations)
     if stated:
         run = replace(
-            run,
-            errors=stated.get("error", 0),
-            warnings=stated.get("warning", 0),
-            notices=stated.get("notice", 0),
+            run, errors=stated.get("error", 0), warnings=stated.get("warning", 0), notices=stated.get("notice", 0)
         )
     return [run]
 
@@ -126,10 +116,7 @@ def _read_markup(soup: BeautifulSoup) -> tuple[list[SeenJob], list[Annotation]]:
     jobs: list[SeenJob] = []
     indexes: dict[str, int] = {}
     for box in soup.select("streaming-graph-job"):
-        name, icon = (
-            box.select_one('[data-target="streaming-graph-job.name"]'),
-            box.select_one("svg[aria-label]"),
-        )
+        name, icon = (box.select_one('[data-target="streaming-graph-job.name"]'), box.select_one("svg[aria-label]"))
         label = " ".join((name or box).get_text().split())
         indexes[label] = len(jobs)
         jobs.append(SeenJob(label, _ICONS.get(str(icon["aria-label"]).strip(": ")) if icon else None))

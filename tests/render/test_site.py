@@ -1,0 +1,67 @@
+"""The site's files."""
+
+import xml.etree.ElementTree as ET
+
+import pytest
+
+from tests.support import SAMPLES, gitbox, mbox
+
+
+def snapshot(folder):
+    return {path: (path.stat().st_mtime_ns, path.read_bytes()) for path in folder.rglob("*") if path.is_file()}
+
+
+def test_rebuilding_touches_nothing_that_it_did_not_write_and_nothing_unchanged(cli, tmp_path):
+    cli("build", SAMPLES, "--out", "site")
+    for name in ("CNAME", "days/notes.html", "people/me.html"):
+        (tmp_path / "site" / name).write_text("mine")
+    before = snapshot(tmp_path / "site")
+    cli("build", SAMPLES, "--out", "site")
+    assert snapshot(tmp_path / "site") == before
+
+
+def test_someone_elses_index_is_refused_and_someone_elses_page_is_kept(cli, tmp_path):
+    (tmp_path / "site" / "days").mkdir(parents=True)
+    index, day = tmp_path / "site" / "index.html", tmp_path / "site" / "days" / "2026-12-16.html"
+    for path in (index, day):
+        path.write_text("mine")
+    assert "index.html was not written by digest" in cli("build", SAMPLES, "--out", "site", code=2).stderr
+    index.unlink()
+    assert "2026-12-16.html was not written by digest" in cli("build", SAMPLES, "--out", "site", code=1).stderr
+    assert day.read_text() == "mine"
+
+
+def test_a_deleted_comments_text_leaves_every_page(cli, tmp_path):
+    def pages_with_it():
+        return [path for path, (_, data) in snapshot(tmp_path / "site").items() if b"hunter2" in data]
+
+    posted = gitbox("2 09:00", "ida", "commented on", 1, "@me my password is hunter2", anchor=1)
+    (tmp_path / "in.mbox").write_bytes(mbox(posted))
+    cli("build", "in.mbox", "--out", "site", "--for", "me")
+    assert len(pages_with_it()) == 4
+    removed = gitbox("5 09:00", "ida", "removed a comment on", 1, "@me my password is hunter2", anchor=1)
+    (tmp_path / "in.mbox").write_bytes(mbox(posted, removed))
+    for period in ([], ["--day", "2026-03-02"]):
+        cli("build", "in.mbox", "--out", "site", "--for", "me", *period)
+        assert pages_with_it() == []
+        assert "hunter2" not in cli("read", "in.mbox", "--format", "json", "--for", "me", *period).stdout
+
+
+def test_the_feed_has_each_day(cli, tmp_path):
+    cli("build", SAMPLES, "--out", "site")
+    links = ET.parse(tmp_path / "site" / "feed.xml").findall("{*}entry/{*}link")
+    assert [link.get("href") for link in links] == [f"days/2026-12-{day}.html" for day in (17, 16, 15, 14)]
+
+
+def test_one_template_can_be_overridden(cli, tmp_path):
+    (tmp_path / "mine").mkdir()
+    (tmp_path / "mine" / "glance.html").write_text("<p>{{ digest.items | length }} things</p>")
+    html = cli("read", SAMPLES, "--format", "html", "--templates", "mine").stdout
+    assert " things</p>" in html
+    assert "New pull requests" in html
+
+
+@pytest.mark.parametrize("template", ["\n{% if %}", "\n{{ digest.nothing }}"])
+def test_a_broken_template_is_named_with_its_line(cli, tmp_path, template):
+    (tmp_path / "glance.html").write_text(template)
+    assert "glance.html, line 2" in cli("read", SAMPLES, "--format", "html", "--templates", tmp_path, code=2).stderr
