@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from datetime import UTC, date, datetime
 from email.utils import format_datetime
 from hashlib import sha1
@@ -92,7 +93,7 @@ def github(time, actor, path, text, *, title=None, recipient="me", subject=None)
 
 
 def mbox(*mails):
-    escaped = (one.replace(b"\nFrom ", b"\n>From ").rstrip(b"\n") for one in mails)
+    escaped = (re.sub(rb"\n(>*From )", rb"\n>\1", one).rstrip(b"\n") for one in mails)
     return b"".join(b"From sender@example.org Mon Mar  2 09:00:00 2026\n%b\n\n" % one for one in escaped)
 
 

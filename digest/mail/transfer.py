@@ -4,6 +4,7 @@ import binascii
 import re
 
 _NOT_BASE64 = bytes(set(range(256)) - set(b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"))
+_PADDED_BREAK = re.compile(rb"= ++\n")
 _BASE64_LINES = re.compile(rb"[A-Za-z0-9+/=\s]*+")
 
 
@@ -15,7 +16,8 @@ def decode_base64(data: bytes) -> bytes:
 
 def decode_transfer(data: bytes, encoding: str) -> bytes:
     if encoding == "quoted-printable":
-        return binascii.a2b_qp(data)
+        # A relay may pad lines, also after the mark of a soft break.
+        return binascii.a2b_qp(_PADDED_BREAK.sub(b"=\n", data) if b"= \n" in data or b"=  " in data else data)
     if encoding == "base64":
         # A list may append its footer in the clear.
         encoded = _BASE64_LINES.match(data)

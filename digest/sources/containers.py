@@ -5,18 +5,18 @@ import gzip
 import lzma
 import re
 import tarfile
-import tempfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
+from datetime import datetime
 from itertools import chain
 from pathlib import PurePath, PurePosixPath
-from typing import IO, Any, cast
+from typing import Any
 
 from digest import limits
 from digest.errors import describe_os_error
+from digest.sources.archives import tar_members, zip_members
 from digest.sources.endings import is_cut_short, split_off_separator
 from digest.sources.items import TOO_LARGE, Item, PassedOver, Problem, RawMail, SavedPage
 from digest.sources.mbox import LOOKAHEAD, is_separator, split_mbox
@@ -177,40 +177,9 @@ def _unpack(kind: Kind, blocks: Iterator[bytes], stream: Stream) -> Iterator[Ite
         with _DECOMPRESSORS[kind](Blocks(blocks)) as unpacked:
             yield from _read(stream.budget.spending(blocks_of(unpacked)), inner)
         return
-    for name, modified, content in _zip_members(blocks) if kind is Kind.ZIP else _tar_members(blocks):
+    for name, modified, content in zip_members(blocks, stream.budget) if kind is Kind.ZIP else tar_members(blocks):
         path = PurePosixPath(name.replace("\\", "/"))
         if not is_index_file(path) and not (path.parent.name == "tmp" and not claims_to_be_mail(path)):
             member = replace(inner, name=f"{stream.name}/{name}", modified=modified or stream.modified)
             member = replace(member, incidental=not claims_to_be_mail(path))
             yield from read_stream(stream.budget.spending(content), member)
-
-
-_Member = tuple[str, datetime | None, Iterator[bytes]]
-
-
-def _zip_members(blocks: Iterator[bytes]) -> Iterator[_Member]:
-    def content(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes]:
-        with archive.open(member) as file:
-            yield from blocks_of(file)
-
-    with tempfile.TemporaryFile() as copy:  # a zip's table of contents is at its end
-        copy.writelines(blocks)
-        with zipfile.ZipFile(copy) as archive:
-            for member in sorted(archive.infolist(), key=lambda member: member.filename):
-                if not member.filename.endswith("/"):
-                    yield member.filename, _zip_time(member), content(archive, member)
-
-
-def _zip_time(member: zipfile.ZipInfo) -> datetime | None:
-    try:
-        return datetime(*member.date_time, tzinfo=UTC)
-    except ValueError:  # month 0, from writers that keep no times
-        return None
-
-
-def _tar_members(blocks: Iterator[bytes]) -> Iterator[_Member]:
-    with tarfile.open(fileobj=cast(IO[bytes], Blocks(blocks)), mode="r|") as archive:
-        for member in archive:
-            if member.isfile() and (file := archive.extractfile(member)):
-                modified = datetime.fromtimestamp(member.mtime, UTC) if 0 < member.mtime < 2**33 else None
-                yield member.name, modified, blocks_of(file)

@@ -6,7 +6,6 @@ import re
 _BRACKETS = [
     (re.compile(opening), re.compile(closing))
     for opening, closing in (
-        (rb"\nURL: https://github\.com/apache/", rb"\nThis is an automated message from the"),
         (
             rb"(?i)\nmessage-id:\s*<[^>\n]{1,99}\.(?:gitbox|asfpy)@gitbox",
             rb"automated message|\nTo respond|(?i:base64)",
@@ -15,6 +14,7 @@ _BRACKETS = [
         (rb"(?i)\ncontent-type: *multipart/", rb"\n--[^\n]{0,200}--\s*\n"),
     )
 ]
+_FIRST_LINE = re.compile(rb"\n?\S+ [a-z ]{5,40}(?:PR|request|issue),? #\d+:")
 _LAST_WORDS = (b"--", b"apache.org", b"Services", b"GitBox", b"...", b"update.", b"repository.", b"github.com>")
 
 
@@ -22,7 +22,7 @@ def is_cut_short(data: bytes, previous: bytes, *, may_grow: bool = False) -> boo
     """`previous` is the mail before it. `may_grow`: it may be half written, so a blank line proves nothing."""
     data = data.replace(b"\r\n", b"\n")
     if not may_grow and data.endswith(b"\n\n"):
-        return False
+        return _has_footer(data) is False and _has_footer(previous) is True
     if b"\n\n" not in data:
         return may_grow or bool(previous) or not data.endswith(b"\n")
     if not data.endswith(b"\n"):
@@ -33,10 +33,20 @@ def is_cut_short(data: bytes, previous: bytes, *, may_grow: bool = False) -> boo
     return _lacks_closing(data + b"\n") or (may_grow and not data.partition(b"\n\n")[2].strip())
 
 
+def _has_footer(data: bytes) -> bool | None:
+    """None unless it is GitBox's mail about a pull request or issue, in the clear."""
+    head, _, body = data.replace(b"\r\n", b"\n").partition(b"\n\n")
+    if b"git@apache.org" not in head or not _FIRST_LINE.match(body):
+        return None
+    return b"\nThis is an automated message from the" in body
+
+
 def _lacks_closing(data: bytes) -> bool:
     if b'boundary=""' in data:
         return False
-    return any(opening.search(data) and not closing.search(data) for opening, closing in _BRACKETS)
+    return _has_footer(data) is False or any(
+        opening.search(data) and not closing.search(data) for opening, closing in _BRACKETS
+    )
 
 
 def split_off_separator(data: bytes) -> tuple[bytes, bool]:

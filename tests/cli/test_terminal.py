@@ -22,7 +22,10 @@ def on_terminal(*arguments, rows=1000, columns=60, **env):
     fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", rows, columns, 0, 0))
     command = [sys.executable, "-m", "digest", *arguments]
     env = {**os.environ, "TERM": "xterm", "LINES": "", **env}
-    with subprocess.Popen(command, stdout=theirs, stderr=subprocess.DEVNULL, env=env), open(ours, "rb", 0) as screen:
+    with (
+        subprocess.Popen(command, stdout=theirs, stderr=subprocess.DEVNULL, env=env),
+        os.fdopen(ours, "rb", 0) as screen,
+    ):
         os.close(theirs)
         output = b""
         with suppress(OSError):  # how Linux says that the other end has closed
