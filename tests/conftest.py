@@ -8,17 +8,21 @@ from hypothesis import HealthCheck, settings
 
 from tests.support import need
 
+pytest_plugins = ["tests.servers.smtp", "tests.servers.web", "tests.servers.dovecot", "tests.delivery.cron"]
+
 settings.register_profile(
     "seeded", derandomize=True, max_examples=40, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+USERS_OWN = ("GITHUB_TOKEN", "DIGEST_CONFIG", "DIGEST_IMAP_PASSWORD", "DIGEST_SMTP_PASSWORD", "NO_COLOR", "COLUMNS")
 
 
 @pytest.fixture(autouse=True)
 def _stay_on_this_machine(monkeypatch):
     """The product's default addresses lead to a closed port on loopback, and nothing of the user's is read."""
     for name in list(os.environ):
-        if name.lower().endswith("_proxy") or name in ("GITHUB_TOKEN", "DIGEST_CONFIG", "NO_COLOR", "COLUMNS"):
+        if name.lower().endswith("_proxy") or name in USERS_OWN:
             monkeypatch.delenv(name)
     monkeypatch.setenv("DIGEST_ARCHIVE_URL", "http://127.0.0.1:9")
     monkeypatch.setenv("DIGEST_GITHUB_API_URL", "http://127.0.0.1:9")
@@ -37,12 +41,12 @@ def corpus():
 def cli(tmp_path):
     """Runs the real command in the test's own folder, and checks its exit code."""
 
-    def run(*arguments, code=0, stdin=b"", env=None):
+    def run(*arguments, code=0, stdin=b"", env=None, cwd=tmp_path):
         done = subprocess.run(
             [sys.executable, "-m", "digest", *map(str, arguments)],
             input=stdin,
             capture_output=True,
-            cwd=tmp_path,
+            cwd=cwd,
             env={**os.environ, **(env or {})},
             timeout=300,
         )

@@ -17,7 +17,7 @@ from digest.sources.containers import Growth, Stream, claims_to_be_mail, is_inde
 from digest.sources.items import Checkpoint, Item, Problem, ResumePoints
 from digest.sources.streams import blocks_of
 
-_SAMPLE_BYTES = 4096
+_SAMPLE_BYTES = 1 << 22
 # A file that has rested this long is no longer being written: a half mail at its end is a fault.
 _WRITING_SECONDS = 600
 _ROTATED = re.compile(r"[._-](?:\d[\d_-]*|old|bak)(?:\.(?:gz|bz2|xz|zip))?")
@@ -96,7 +96,7 @@ def _resume_file(path: Path, in_folder: bool, part: str, saved: str | None) -> I
     if place and (place.size, place.modified_ns) == (status.st_size, status.st_mtime_ns):
         return
     with path.open("rb") as file:
-        has_grown = place is not None and place.offset > 0 and _sample(file, place.offset) == place.sample
+        has_grown = place is not None and _has_only_grown(file, status.st_size, place)
         failed = False
         if place and not has_grown and not in_folder:
             for item in _read_rotated(path, place):
@@ -113,6 +113,10 @@ def _resume_file(path: Path, in_folder: bool, part: str, saved: str | None) -> I
             yield Checkpoint(part, json.dumps(astuple(place)))
 
 
+def _has_only_grown(file: BinaryIO, size: int, place: _Place) -> bool:
+    return place.offset > 0 and size > place.size and _sample(file, place.offset) == place.sample
+
+
 def _read_rotated(path: Path, place: _Place) -> Iterator[Item]:
     """Mail that came after the last run and before the rotation is in `mbox.1` or the like."""
     for sibling in sorted(path.parent.iterdir()):
@@ -122,11 +126,15 @@ def _read_rotated(path: Path, place: _Place) -> Iterator[Item]:
 
 
 def _sample(file: BinaryIO, offset: int) -> str:
-    """Equal before and after only if the file was merely appended to."""
+    """Equal before and after if the file was merely appended to.
+
+    Of a large file only three places are read. That is enough where a rewrite moves the mail after it.
+    """
     digest = blake2b(digest_size=12)
-    for start in (0, offset // 2, max(offset - _SAMPLE_BYTES, 0)):
+    size = min(_SAMPLE_BYTES, offset)
+    for start in sorted({0, (offset - size) // 2, offset - size}):
         file.seek(start)
-        digest.update(file.read(min(_SAMPLE_BYTES, offset - start)))
+        digest.update(file.read(size))
     file.seek(offset)
     digest.update(file.read(5))
     return digest.hexdigest()

@@ -1,0 +1,100 @@
+"""HTTP servers on loopback: a bare one, and one that behaves like a Pony Mail archive."""
+
+import json
+import re
+import threading
+from datetime import UTC, datetime, timedelta
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import NamedTuple
+from urllib.parse import parse_qsl, urlsplit
+
+import pytest
+
+from digest.mail import Mail
+from tests.support import mbox
+
+
+class Reply(NamedTuple):
+    """`ending` is "clean", "broken" (the connection closes in mid-stream) or "stalled"."""
+
+    body: bytes = b""
+    status: int = 200
+    headers: dict | None = None
+    ending: str = "clean"
+
+
+@pytest.fixture
+def serve():
+    """Starts a server that answers with `answer(path, query)`, and notes each request."""
+    servers = []
+    finished = threading.Event()
+
+    def start(answer):
+        class Handler(BaseHTTPRequestHandler):
+            protocol_version = "HTTP/1.1"
+            disable_nagle_algorithm = True
+
+            def do_GET(self):
+                url = urlsplit(self.path)
+                server.requests.append(self)
+                server.paths.append(url.path)
+                reply = answer(url.path, dict(parse_qsl(url.query)))
+                self.send_response(reply.status)
+                for name, value in {"Transfer-Encoding": "chunked", **(reply.headers or {})}.items():
+                    self.send_header(name, value)
+                self.end_headers()
+                if reply.body:
+                    self.wfile.write(b"%x\r\n%b\r\n" % (len(reply.body), reply.body))
+                if reply.ending == "clean":
+                    self.wfile.write(b"0\r\n\r\n")
+                elif reply.ending == "stalled":
+                    finished.wait()
+                self.close_connection = reply.ending != "clean"
+
+            def log_message(self, *_):
+                pass
+
+        server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        server.requests, server.paths, server.url = [], [], f"http://127.0.0.1:{server.server_port}"
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        servers.append(server)
+        return server
+
+    yield start
+    finished.set()
+    for server in servers:
+        server.shutdown()
+        server.server_close()
+
+
+class Archive:
+    """`faults` are applied to the next replies, one each. `cap` cuts every reply, with no sign."""
+
+    name = "commits@gizmo.apache.org"
+
+    def __init__(self):
+        self.mails, self.faults, self.windows, self.cap, self.broken_day = [], [], [], None, None
+
+    def __call__(self, path, query):
+        if path == "/api/preferences.lua":
+            return Reply(json.dumps({"lists": {"gizmo.apache.org": {"commits": 9, "dev": 2}}}).encode())
+        if path != "/api/mbox.lua":
+            return Reply(status=404)
+        # Any other form of date would silently mean the last 30 days.
+        days = re.fullmatch(r"dfr=(\d{4}-\d\d-\d\d)\|dto=(\d{4}-\d\d-\d\d)", query["d"]).groups()
+        first, last = (datetime.fromisoformat(day).replace(tzinfo=UTC) for day in days)
+        self.windows.append(days)
+        if self.broken_day and days[0] <= self.broken_day <= days[1]:
+            return Reply(b"Traceback", 500)
+        dated = sorted((Mail(one).date(), one) for one in self.mails if query["list"] == self.name)
+        found = [one for time, one in dated if first < time < last + timedelta(seconds=86399)]
+        reply = Reply(mbox(*found[: self.cap]))
+        return self.faults.pop(0)(reply) if self.faults else reply
+
+
+@pytest.fixture
+def archive(serve, monkeypatch):
+    archive = Archive()
+    archive.server = serve(archive)
+    monkeypatch.setenv("DIGEST_ARCHIVE_URL", archive.server.url)
+    return archive

@@ -1,0 +1,67 @@
+"""An IMAP folder on a real Dovecot."""
+
+import pytest
+
+import digest
+from digest.sources import imap
+from tests.delivery.cron import merged
+from tests.servers.dovecot import PASSWORD
+from tests.support import json_lines
+
+
+@pytest.fixture
+def job(cron, dovecot, certificate, monkeypatch):
+    monkeypatch.setenv("SECRET", PASSWORD)
+    cron.configure(source=f"location = '{dovecot.location}'\npassword_env = 'SECRET'\nca_file = '{certificate.ca}'")
+    return cron
+
+
+def deliver(dovecot, *mails):
+    for one in mails:
+        dovecot.client.append(dovecot.folder, one, msg_time=digest.parse(one)[0].time)
+
+
+def test_only_new_mail_is_fetched_and_nothing_is_marked(job, dovecot):
+    deliver(dovecot, merged("2 09:00", 1), merged("2 10:00", 2))
+    assert job.run("3 07:00") == [[1, 2]]
+    job.run("3 08:00", "--dry-run")
+    assert job.done.stderr.startswith("0 mails")
+    deliver(dovecot, merged("3 09:00", 3))
+    assert job.run("4 07:00") == [[3]]
+    dovecot.client.select_folder(dovecot.folder, readonly=True)
+    assert dovecot.client.search("UNSEEN") == [1, 2, 3]
+
+
+def test_a_renumbered_folder_is_read_again_without_repeats(job, dovecot):
+    deliver(dovecot, *(merged("2 09:00", n) for n in (1, 2, 3)))
+    job.run("3 07:00")
+    dovecot.client.delete_folder(dovecot.folder)
+    dovecot.client.create_folder(dovecot.folder)
+    deliver(dovecot, merged("3 09:00", 4), merged("2 09:00", 1))
+    assert job.run("4 07:00") == [[4]]
+
+
+def test_a_one_off_command(cli, dovecot, certificate):
+    deliver(dovecot, merged("2 09:00", 1), merged("5 09:00", 2))
+    env = {"DIGEST_IMAP_PASSWORD": PASSWORD, "SSL_CERT_FILE": str(certificate.ca)}
+    done = cli("events", dovecot.location, "--day", "2026-03-02", env=env)
+    assert [event["number"] for event in json_lines(done.stdout)] == [1]
+    assert "no folder 'Grüßen'; it has Grüße" in cli("events", f"{dovecot.location}n", env=env, code=2).stderr
+    refused = cli("events", dovecot.location, env={**env, "DIGEST_IMAP_PASSWORD": "wrong-s3cret"}, code=1).stderr
+    assert ("refused the login" in refused, "s3cret" in refused) == (True, False)
+    assert "not trusted" in cli("events", dovecot.location, env={"DIGEST_IMAP_PASSWORD": PASSWORD}, code=1).stderr
+    assert "set DIGEST_IMAP_PASSWORD" in cli("events", dovecot.location, code=2).stderr
+
+
+def test_a_large_folder_is_searched_in_ranges(dovecot, certificate, monkeypatch):
+    monkeypatch.setattr(imap, "SEARCH_RANGE", 3)
+    monkeypatch.setenv("DIGEST_IMAP_PASSWORD", PASSWORD)
+    monkeypatch.setenv("SSL_CERT_FILE", str(certificate.ca))
+    for number in range(1, 11):
+        dovecot.client.append(dovecot.folder, merged("2 09:00", number))
+    assert sorted(event.number for event in digest.read_events(dovecot.location)) == list(range(1, 11))
+
+
+def test_a_password_in_the_address_is_refused_and_not_shown(cli):
+    done = cli("events", "imaps://me:s3cret@127.0.0.1:9/INBOX", code=2)
+    assert ("leave the password out" in done.stderr, "s3cret" in done.stderr) == (True, False)
