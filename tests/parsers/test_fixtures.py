@@ -1,4 +1,4 @@
-"""Each invented mailbox gives the events that stand beside it."""
+"""Each invented mailbox and page gives the events that stand beside it."""
 
 import pytest
 
@@ -7,6 +7,7 @@ from digest.store.codec import encode_event
 from tests.support import FIXTURES, json_lines
 
 MAILBOXES = sorted(FIXTURES.glob("*/*.mbox"))
+PAGES = sorted(path for path in (FIXTURES / "pages").iterdir() if path.suffix != ".jsonl")
 
 
 def narrow(actual, expected):
@@ -19,7 +20,7 @@ def narrow(actual, expected):
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("path", MAILBOXES, ids=lambda path: f"{path.parent.name}/{path.stem}")
+@pytest.mark.parametrize("path", MAILBOXES + PAGES, ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_fixture_gives_its_expected_events(path):
     expected = json_lines(path.with_suffix(".expected.jsonl").read_text(encoding="utf-8"))
     actual = json_lines("\n".join(map(encode_event, digest.read_events(path))))

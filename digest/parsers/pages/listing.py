@@ -1,18 +1,20 @@
 """A list archive's listing: the first lines of each mail, wrapped, unindented and cut off anywhere.
 
-Each entry is made into a mail again, so that the mail parsers read it.
+Each entry is made into a mail again, so that the mail parsers read it. Where the copy has them, a subject
+and a byline such as `2026-03-02 Thread GitBox` stand above each entry.
 """
 
 import re
 from itertools import pairwise
 
 from digest.parsers.gitbox import FIRST_LINE
-from digest.parsers.pages.page import Page
+from digest.parsers.pages.page import Page, find_day
 
 _PUSH = "This is an automated email from the ASF dual-hosted git repository."
 _START = re.compile("^(?:" + FIRST_LINE.replace(" ", r"\s") + f"|{_PUSH})", re.MULTILINE)
 _ENTRY = re.compile(r"(?P<first>.*?)\sURL:\s(?P<url>\S+)\n?(?P<text>.*)", re.DOTALL)
 _FOOTER = "This is an automated message from the Apache Git Service."
+_BYLINE = re.compile(r"\n(\d{4}-\d\d-\d\d)\sThread\b")
 _PAGE_END = re.compile(r"\n(?:\d+ - \d+ of \d+ matches|Mail list logo)")
 _SUMMARY_LINE = re.compile(r"(?:from|add|new|at|was|discard|omit) [0-9a-f]{7}|in repository|No new rev|[0-9a-f]{7} is")
 _WRAPPED_AT = 79
@@ -22,12 +24,22 @@ def find_mails(page: Page) -> list[bytes]:
     starts = [start.start() for start in _START.finditer(page.text)]
     end = _PAGE_END.search(page.text, starts[-1]) if starts else None
     mails = []
+    byline = _find_last_byline(page.text, 0, starts[0]) if starts else None
     for start, stop in pairwise([*starts, end.start() if end else len(page.text)]):
-        entry = page.text[start:stop].strip()
+        time = page.time(find_day(byline[1]) if byline else None)
+        following = _BYLINE.search(page.text, start, stop)
+        byline = _find_last_byline(page.text, start, stop)
+        # Above a byline stands the next mail's subject.
+        entry = page.text[start : max(page.text.rfind("\n", start, following.start()), start) if following else stop]
+        entry = entry.strip()
         text = _restore_push(entry) if entry.startswith(_PUSH) else _restore_thread(entry)
-        head = f"From: git@apache.org\nMessage-ID: <{page.key}.{start}@page.invalid>\nDate: {page.time(None)}"
+        head = f"From: git@apache.org\nMessage-ID: <{page.key}.{start}@page.invalid>\nDate: {time}"
         mails.append(f"{head}\n\n{text}\n".encode())
     return mails if any(b"\nURL: " in mail or b"\nin repository" in mail for mail in mails) else []
+
+
+def _find_last_byline(text: str, start: int, stop: int) -> re.Match[str] | None:
+    return next(reversed(list(_BYLINE.finditer(text, start, stop))), None)
 
 
 def _join_wrapped(lines: list[str]) -> list[str]:
