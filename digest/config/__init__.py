@@ -25,6 +25,7 @@ _FIXES = {
     "int_type": "must be a whole number, without quotes",
     "bool_type": "must be true or false, without quotes",
 }
+_PASTED = {"[“”‘’]": "use straight quotes", "\xa0": "replace its no-break spaces", "```": "remove the ``` lines"}
 
 
 def find_config(named: Path | None) -> Path:
@@ -48,9 +49,8 @@ def load_config(path: Path) -> Config:
     except OSError as error:
         raise UsageError(f"the config {path} cannot be read: {describe_os_error(error)}") from None
     except tomllib.TOMLDecodeError as error:
-        hint = (
-            "use straight quotes" if re.search("[“”‘’]", text) else "text needs quotes, and a key may stand only once"
-        )
+        usual = "text needs quotes, and a key may stand only once"
+        hint = next((hint for sign, hint in _PASTED.items() if re.search(sign, text)), usual)
         raise UsageError(f"{path} is not valid TOML: {error}; {hint}") from None
     try:
         return Config.model_validate(values, context=path.absolute().parent)

@@ -43,3 +43,11 @@ def test_no_secret_reaches_any_output_or_the_store(cli, tmp_path):
     outputs = {" ".join(done.args[-4:]): (done.stdout + done.stderr).encode() for done in runs}
     outputs |= {str(path): path.read_bytes() for path in (tmp_path / "out").rglob("*") if path.is_file()}
     assert [name for name, data in outputs.items() if b"planted" in data.lower()] == []
+
+
+@pytest.mark.parametrize("name", ["run-job-with-fail-fast.txt", "run-saved.html"])
+@pytest.mark.parametrize("pasted", ["\x1b[32mProcess completed\x1b[0m", "Process\xa0completed"])
+def test_what_pasting_adds_to_a_page_changes_no_job(tmp_path, name, pasted):
+    clean = FIXTURES / "pages" / name
+    (tmp_path / name).write_text(clean.read_text().replace("Process completed", pasted), encoding="utf-8")
+    assert next(digest.read_events(tmp_path / name)).jobs == next(digest.read_events(clean)).jobs

@@ -16,13 +16,14 @@ from digest.parsers.tokens import scrub
 from digest.period import format_day
 
 _HTML = re.compile(r"\s*<(?:!doctype|!--|\?xml|[a-z][a-z0-9-]*[\s>])", re.IGNORECASE)
-_BLOCKS = ["p", "div", "li", "tr", "br", "pre", "h1", "h2", "h3", "h4", "h5", "summary", "section", "title", "button"]
+_BLOCKS = {"p", "div", "li", "tr", "br", "pre", "h1", "h2", "h3", "h4", "h5", "summary", "section", "title", "button"}
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,20}m")
 _LONGEST_LINE = 5000
 
 
 class Page:
     def __init__(self, data: bytes, saved: datetime) -> None:
-        text = scrub(clean_line_ends(decode_text(data)).lstrip("\ufeff"))
+        text = scrub(_COLOUR_CODE.sub("", clean_line_ends(decode_text(data))).lstrip("\ufeff"))
         self.soup: BeautifulSoup | None = parse_html(text) if _HTML.match(text) else None
         self._source = text
         if self.soup:

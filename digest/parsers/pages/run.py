@@ -131,5 +131,5 @@ def _read_markup(soup: BeautifulSoup) -> tuple[list[SeenJob], list[Annotation]]:
                 jobs.append(SeenJob(label))
         level = next((level for icon_class, level in _LEVELS.items() if box.select_one(f".{icon_class}")), None)
         message = box.select_one('[data-target="annotation-message.annotationContainer"]') or box
-        annotations.append(Annotation(job, level or "notice", message.get_text().strip()))
+        annotations.append(Annotation(job, level or "notice", message.get_text().replace("\xa0", " ").strip()))
     return jobs, annotations
