@@ -7,11 +7,12 @@ at most one batch per worker is in flight, so memory stays flat.
 import os
 import signal
 import sys
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from digest.errors import DigestError
 
@@ -21,8 +22,8 @@ if TYPE_CHECKING:
 In = TypeVar("In")
 Out = TypeVar("Out")
 _MOST_WORKERS = 4
-# Small inputs are done before a worker would have started.
-_BATCHES_ALONE = 4
+# Small jobs are done before a worker would have paid off.
+SECONDS_ALONE = 0.05
 
 
 def count_workers() -> int:
@@ -35,7 +36,11 @@ def count_workers() -> int:
 
 def map_in_order(function: Callable[[In], Out], batches: Iterable[In], workers: int) -> Iterator[Out]:
     batches = iter(batches)
-    yield from map(function, islice(batches, _BATCHES_ALONE if workers else None))
+    deadline = time.monotonic() + SECONDS_ALONE
+    for batch in batches:
+        yield function(batch)
+        if workers and time.monotonic() > deadline:
+            break
     following = list(islice(batches, 1))
     if not following:
         return
@@ -55,12 +60,12 @@ def map_in_order(function: Callable[[In], Out], batches: Iterable[In], workers: 
         for batch in chain([following.pop()], batches):
             is_full = len(busy) == workers
             pipe = busy.popleft() if is_full else pipes[len(busy)]
-            done = [pipe.recv()] if is_full else []
+            done = [_receive(pipe)] if is_full else []
             pipe.send(batch)
             busy.append(pipe)
             yield from done
         while busy:
-            yield busy.popleft().recv()
+            yield _receive(busy.popleft())
     except (EOFError, ConnectionError):
         raise DigestError("a worker process was killed, perhaps for lack of memory; run again") from None
     finally:
@@ -70,10 +75,22 @@ def map_in_order(function: Callable[[In], Out], batches: Iterable[In], workers: 
                 process.join()
 
 
+def _receive(pipe: "Connection") -> Any:
+    result = pipe.recv()
+    if isinstance(result, Exception):
+        raise result
+    return result
+
+
 def _serve(function: Callable[[In], Out], pipe: "Connection", parents_ends: "list[Connection]") -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     for end in parents_ends:
         end.close()
     with suppress(EOFError, ConnectionError, MemoryError):
         while True:
-            pipe.send(function(pipe.recv()))
+            batch = pipe.recv()
+            try:
+                result: object = function(batch)
+            except Exception as error:
+                result = error
+            pipe.send(result)

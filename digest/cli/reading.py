@@ -184,10 +184,10 @@ def _print_events(session: "Session") -> None:
     from digest.store.codec import decode_event, encode_event
 
     more_bots = session.options(None, "fold").more_bots
-    write = sys.stdout.write
+    write = sys.stdout.buffer.write
     for line in session.reader.json_between(session.period.start, session.period.end):
         if more_bots and ((event := decode_event(line)).actor or "").lower() in more_bots:
             line = encode_event(replace(event, bot=True))
-        write(line + "\n")
+        write(line + b"\n")
     if not _has_events(session):
         tell(session.explain_nothing())

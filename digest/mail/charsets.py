@@ -17,7 +17,7 @@ _TELLTALES = {"iso-2022": b"\x1b", "utf-16": b"\x00", "hz-gb": b"~{"}
 def decode_text(data: bytes, label: str | None = None) -> str:
     """UTF-8 if it decodes, else the label as a browser reads it, else Windows-1252 for the stray bytes."""
     label = (label or "").lower()
-    if label == "utf-8" or not any(label.startswith(k) and mark in data for k, mark in _TELLTALES.items()):
+    if label in ("utf-8", "") or not any(label.startswith(k) and mark in data for k, mark in _TELLTALES.items()):
         try:
             return data.decode()
         except UnicodeDecodeError:

@@ -1,54 +1,70 @@
-"""A header block, searched on demand: most of a mail's headers are transport and never needed."""
+"""A header block, decoded on demand: most of a mail's headers are transport and never needed."""
 
 import binascii
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from itertools import groupby
 
 from digest.mail.charsets import decode_text
 from digest.mail.transfer import decode_base64
 
-_VALUE = re.compile(rb"[^\n]*+(?:\n[ \t][^\n]*+)*+")
+_VALUE = rb"([^\n]*+(?:\n[ \t][^\n]*+)*+)"
+# The commonest of those that nothing asks for are left out.
+_FIELD = re.compile(
+    rb"\n(?!Received|Return-|List-(?:Help|Post)|MIME-|Precedence|X-Spam|X-Virus|DKIM-|ARC-)([\w-]++):" + _VALUE
+)
+_RECEIVED = re.compile(rb"\n(?i:received):" + _VALUE)
 _ENCODED_WORD = re.compile(r"=\?([\w.:-]{1,40})(?:\*[\w-]{1,20})?\?([bqBQ])\?([^?]*+)\?=")
 _PARAMETER = re.compile(r';\s*+([\w-]++)\s*+=\s*+(?:"([^"]*+)"|([^;\s]*+))')
 _LONGEST_VALUE = 32_768
 
 
 class Headers:
-    __slots__ = ("_block", "lowered")
+    __slots__ = ("_values", "block")
 
     def __init__(self, block: bytes) -> None:
-        self._block = b"\n" + block
-        self.lowered = self._block.lower()
+        self.block = b"\n" + block
+        self._values = {name.lower(): value for name, value in reversed(_FIELD.findall(self.block))}
 
     def raw(self, name: bytes) -> str:
         """The first value of a header, unfolded but not decoded; "" if there is none. `name` is lower case."""
-        start = self.lowered.find(b"\n%b:" % name)
-        return "" if start < 0 else self._value_at(start + len(name) + 2)
+        value = self._values.get(name)
+        if not value:
+            return ""
+        value = b" ".join(value[:_LONGEST_VALUE].split())
+        return value.decode() if value.isascii() else self._decode_8bit(value)
 
     def text(self, name: bytes) -> str:
         """The first value as people read it, on one line."""
         value = self.raw(name)
-        return " ".join(decode_words(value).split()) if "=?" in value else value
+        return _decode_line(value) if "=?" in value else value
 
-    def every(self, name: bytes) -> Iterator[str]:
-        """All values of a header, from the last to the first."""
-        end = len(self.lowered)
-        while (end := self.lowered.rfind(b"\n%b:" % name, 0, end)) >= 0:
-            yield self._value_at(end + len(name) + 2)
+    def received(self) -> Iterator[str]:
+        """From the earliest to the latest."""
+        values = reversed(_RECEIVED.findall(self.block))
+        return (b" ".join(value[:_LONGEST_VALUE].split()).decode("latin-1") for value in values)
 
-    def content_type(self) -> tuple[str, dict[str, str]]:
-        value = self.raw(b"content-type")
-        parameters = {name.lower(): quoted or bare for name, quoted, bare in _PARAMETER.findall(value)}
-        return value.partition(";")[0].partition(" ")[0].lower(), parameters
+    def mentions(self, word: bytes) -> bool:
+        return word in self.block.lower()
 
-    def _value_at(self, start: int) -> str:
-        found = _VALUE.match(self._block, start, start + _LONGEST_VALUE)
-        value = b" ".join(found[0].split()) if found else b""
-        if value.isascii():
-            return value.decode()
-        charset = re.search(rb'charset="?([\w-]+)', self.lowered)
+    def content_type(self) -> tuple[str, Mapping[str, str]]:
+        return _parse_content_type(self.raw(b"content-type"))
+
+    def _decode_8bit(self, value: bytes) -> str:
+        charset = re.search(rb'(?i)charset="?([\w-]+)', self.block)
         return decode_text(value, charset[1].decode() if charset else None)
+
+
+@lru_cache(64)
+def _parse_content_type(value: str) -> tuple[str, Mapping[str, str]]:
+    parameters = {name.lower(): quoted or bare for name, quoted, bare in _PARAMETER.findall(value)}
+    return value.partition(";")[0].partition(" ")[0].lower(), parameters
+
+
+@lru_cache(256)  # senders and subjects come again and again
+def _decode_line(value: str) -> str:
+    return " ".join(decode_words(value).split())
 
 
 def decode_words(value: str) -> str:

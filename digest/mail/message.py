@@ -2,8 +2,8 @@
 
 import re
 from datetime import datetime
+from functools import lru_cache
 from hashlib import blake2b
-from itertools import islice
 
 from digest import limits
 from digest.errors import UnreadableError
@@ -12,7 +12,23 @@ from digest.mail.headers import split_head
 from digest.mail.mime import find_parts
 
 _BEFORE_HEADERS = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(?:>?From (?! *:)([^\n]*+)\n)?")
+_LONE_RETURN = re.compile(rb"\r(?![\r\n])")
 _BRACKETED = re.compile(r"<[^<>]*+>")
+
+
+def _clean_returns(data: bytes) -> bytes:
+    if not _LONE_RETURN.search(data):
+        return data.replace(b"\r", b"")  # ten times as fast as replacing pairs
+    data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n")
+    return data if b"\n" in data else data.replace(b"\r", b"\n")
+
+
+@lru_cache(256)
+def _name_list(list_id: str) -> str | None:
+    name = list_id.rpartition("<")[2].partition(">")[0].lower()
+    if name.endswith(".apache.org") and "@" not in name:
+        return name.replace(".", "@", 1)
+    return name if name and not name.endswith(".github.com") else None
 
 
 class Mail:
@@ -22,19 +38,15 @@ class Mail:
         """`arrival` is text that holds the date of last resort, such as an mbox separator."""
         if len(data) > limits.MAIL_BYTES:
             raise UnreadableError(f"it is larger than the limit of {limits.MAIL_BYTES // limits.MB} MB")
-        if b"\r" in data:
-            data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n")
-            if b"\n" not in data:
-                data = data.replace(b"\r", b"\n")
+        if 13 in data:
+            data = _clean_returns(data)
         if (lead := _BEFORE_HEADERS.match(data)) and lead.end():
             data = data[lead.end() :]
             arrival = arrival or (lead[1] or b"").decode("latin-1")
         self._arrival = arrival
         self.headers, body = split_head(data)
         self.message_id = self.referenced_id(b"message-id")
-        self.parts = list(islice(find_parts(self.headers, body, depth), limits.MIME_PARTS + 1))
-        if len(self.parts) > limits.MIME_PARTS:
-            raise UnreadableError(f"it has more parts than the limit of {limits.MIME_PARTS:,}")
+        self.parts = find_parts(self.headers, body, depth)
 
     def referenced_id(self, header: bytes) -> str | None:
         """The first id in a header. Ids are opaque: branch names put `(` and `@` into GitHub's."""
@@ -55,17 +67,14 @@ class Mail:
         """Date, else the earliest Received (the later ones differ between archivers), else the arrival."""
         if sent := parse_date(self.headers.text(b"date")):
             return sent
-        for received in self.headers.every(b"received"):
+        for received in self.headers.received():
             if moment := parse_date(received.rpartition(";")[2].strip()):
                 return moment
         return parse_date(self._arrival[-60:])
 
     def mailing_list(self) -> str | None:
         """The List-Id; for an Apache list its address, which can be given as a source."""
-        name = self.headers.raw(b"list-id").rpartition("<")[2].partition(">")[0].lower()
-        if name.endswith(".apache.org") and "@" not in name:
-            return name.replace(".", "@", 1)
-        return name if name and not name.endswith(".github.com") else None
+        return _name_list(self.headers.raw(b"list-id"))
 
     def text(self) -> str:
         """The plain text. A text part after the HTML, outside any alternative, is a list's footer."""
@@ -74,8 +83,8 @@ class Mail:
             if part.type == "text/html" and after_html is None:
                 after_html = part
             elif part.type == "text/plain" and (len(self.parts) == 1 or not part.is_attachment):
-                is_alternative = b"multipart/alternative" in self.headers.lowered
-                if (after_html is None or is_alternative) and (text := part.text()).strip():
+                is_footer = after_html is not None and not self.headers.mentions(b"multipart/alternative")
+                if not is_footer and (text := part.text()) and not text.isspace():
                     return text
         return ""
 

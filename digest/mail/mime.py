@@ -1,6 +1,6 @@
 """A mail's parts, found without decoding any: attachments are never looked into."""
 
-from collections.abc import Iterator
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from digest import limits
@@ -9,13 +9,15 @@ from digest.mail.charsets import decode_text
 from digest.mail.headers import Headers, split_head
 from digest.mail.transfer import clean_line_ends, decode_transfer, unflow
 
+_TOO_MANY = f"it has more parts than the limit of {limits.MIME_PARTS:,}"
+
 
 @dataclass(slots=True)
 class Part:
     headers: Headers
     body: bytes
     type: str
-    parameters: dict[str, str]
+    parameters: Mapping[str, str]
     depth: int
 
     @property
@@ -26,7 +28,7 @@ class Part:
     def is_mail(self) -> bool:
         if self.type in ("message/rfc822", "message/global"):
             return True
-        return self.type == "application/octet-stream" and b".eml" in self.headers.lowered
+        return self.type == "application/octet-stream" and self.headers.mentions(b".eml")
 
     def content(self) -> bytes:
         return decode_transfer(self.body, self.headers.raw(b"content-transfer-encoding").lower())
@@ -39,7 +41,7 @@ class Part:
         return text
 
 
-def find_parts(headers: Headers, body: bytes, depth: int, default: str = "text/plain") -> Iterator[Part]:
+def find_parts(headers: Headers, body: bytes, depth: int, default: str = "text/plain") -> list[Part]:
     """The leaves, in order. A mail inside the mail is a leaf."""
     if depth > limits.MIME_DEPTH:
         raise UnreadableError(f"its parts are nested deeper than the limit of {limits.MIME_DEPTH}")
@@ -47,14 +49,14 @@ def find_parts(headers: Headers, body: bytes, depth: int, default: str = "text/p
     if "/" not in kind:
         kind = default
     if not kind.startswith("multipart/"):
-        yield Part(headers, body, kind, parameters, depth)
-        return
-    sections = _split_multipart(body, parameters.get("boundary", "").encode())
-    if not sections:
-        yield Part(headers, body, "text/plain", parameters, depth)
+        return [Part(headers, body, kind, parameters, depth)]
     inner_default = "message/rfc822" if kind == "multipart/digest" else "text/plain"
-    for section in sections:
-        yield from find_parts(*split_head(section), depth + 1, inner_default)
+    parts: list[Part] = []
+    for section in _split_multipart(body, parameters.get("boundary", "").encode()):
+        parts += find_parts(*split_head(section), depth + 1, inner_default)
+        if len(parts) > limits.MIME_PARTS:
+            raise UnreadableError(_TOO_MANY)
+    return parts or [Part(headers, body, "text/plain", parameters, depth)]
 
 
 def _split_multipart(body: bytes, boundary: bytes) -> list[bytes]:
@@ -73,7 +75,7 @@ def _split_multipart(body: bytes, boundary: bytes) -> list[bytes]:
         if start is not None:
             sections.append(body[start:found])
         if len(sections) > limits.MIME_PARTS:
-            raise UnreadableError(f"it has more parts than the limit of {limits.MIME_PARTS:,}")
+            raise UnreadableError(_TOO_MANY)
         if rest:
             return sections
         start = position + 1

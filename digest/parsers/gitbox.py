@@ -50,7 +50,7 @@ HEAD_CHARS = 3000
 
 
 def parse(notice: Notice) -> list[Report]:
-    if not is_gitbox(notice):
+    if not is_gitbox(notice) or notice.text.find("\nURL:", 0, HEAD_CHARS) < 0:
         return []
     head = _HEAD.search(notice.text, 0, HEAD_CHARS)
     if not head:

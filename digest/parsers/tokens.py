@@ -11,12 +11,19 @@ from digest.mail import Mail
 REMOVED = "[removed]"
 _SLASH = r"(?:/|%(?:25)?2[Ff]|-2F|_)"
 _TOKEN = r"[\w%=./+-]++"
-_TOKENS = re.compile(
-    rf"(?P<kept>notifications{_SLASH}(?:unsubscribe(?:-auth|-2Dauth)?|beacon|mobile){_SLASH}"
-    rf"|unsubscribe_via_email{_SLASH}|email_token(?:=|%3[Dd]|-3D)){_TOKEN}"
-    r"|\b(?:reply|unsub)(?:\+|%2[Bb])[\w-]{1,300}+(?:@|%40| at )reply\.github\.com",
-    re.ASCII,
-)
+# Each pattern stands behind a word that it needs, which is much quicker to look for.
+_TOKENS = [
+    (word, re.compile(pattern, re.ASCII))
+    for word, pattern in (
+        (
+            "notifications",
+            rf"(?P<kept>notifications{_SLASH}(?:unsubscribe(?:-auth|-2Dauth)?|beacon|mobile){_SLASH}){_TOKEN}",
+        ),
+        ("unsubscribe_via_email", rf"(?P<kept>unsubscribe_via_email{_SLASH}){_TOKEN}"),
+        ("email_token", rf"(?P<kept>email_token(?:=|%3[Dd]|-3D)){_TOKEN}"),
+        ("reply.github.com", r"(?P<kept>)\b(?:reply|unsub)(?:\+|%2[Bb])[\w-]{1,300}+(?:@|%40| at )reply\.github\.com"),
+    )
+]
 _HEADER_TOKEN = re.compile(r"(?:reply\+|unsub\+|unsubscribe/(?:one-click/)?)([\w-]{12,})")
 _ADDRESS = re.compile(r"[\w.+=-]{1,100}+@[\w.-]{1,200}\w")
 _RECIPIENT_HEADERS = (b"x-github-recipient-address", b"destinations", b"cc", b"to", b"delivered-to", b"x-original-to")
@@ -41,8 +48,9 @@ def find_secrets(mail: Mail) -> tuple[str, ...]:
 def scrub(text: str, secrets: tuple[str, ...] = ()) -> str:
     if "secure-web.cisco" in text or "safelinks.prot" in text or "urldefense.com" in text:
         text = _GATEWAYS.sub(lambda link: link["plain"] or unquote(link["quoted"] or link["query"]), text)
-    if "notifications" in text or "email_token" in text or "reply.github" in text or "_via_email" in text:
-        text = _TOKENS.sub(lambda token: (token["kept"] or "") + REMOVED, text)
+    for word, tokens in _TOKENS:
+        if word in text:
+            text = tokens.sub(lambda token: token["kept"] + REMOVED, text)
     lowered = text.lower() if secrets else ""
     for secret in secrets:
         if secret.lower() in lowered:

@@ -31,15 +31,20 @@ _LINK_CHARS = 48
 _GITHUB_ITEM = re.compile(r"https://github\.com/[\w.-]+/([\w.-]+)/(?:pull|issues)/(\d+)(#\S+)?")
 
 
-@lru_cache(4096)
+@lru_cache(1024)
 def excerpt(body: str | None, length: int) -> tuple[Span, ...]:
     if not body:
         return ()
-    # A line after a quotation is the answer to it, though Markdown would continue the quotation.
-    source = _QUOTED_LINE.sub("", _TEMPLATE_COMMENT.sub("", body[: 10 * _SOURCE_CHARS]))
-    html = render_markdown(source.strip("\n")[:_SOURCE_CHARS], keep_images=False)
+    html = _render_start(body)
     spans = _cut(_flatten(html, _LEFT_OUT), length)
     return spans or _cut(_flatten(html, {"blockquote", "table"}), length)  # a heading may be all there is
+
+
+@lru_cache(512)
+def _render_start(body: str) -> str:
+    # A line after a quotation is the answer to it, though Markdown would continue the quotation.
+    source = _QUOTED_LINE.sub("", _TEMPLATE_COMMENT.sub("", body[: 10 * _SOURCE_CHARS]))
+    return str(render_markdown(source.strip("\n")[:_SOURCE_CHARS], keep_images=False))
 
 
 def _flatten(html: str, left_out: set[str]) -> Iterator[Span]:
@@ -87,10 +92,12 @@ def _shorten(text: str, url: str | None, style: str) -> str:
 def _cut(spans: Iterator[Span], length: int) -> tuple[Span, ...]:
     """After a sentence if one ends in the second half, else after a word; never inside code or a link."""
     kept: list[Span] = []
+    used = 0
     for span in spans:
         if kept or span.text not in (" ", " • "):
             kept.append(span)
-            if sum(len(span.text) for span in kept) > length + 20:
+            used += len(span.text)
+            if used > length + 20:
                 break
     else:
         return tuple(kept)

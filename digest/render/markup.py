@@ -3,9 +3,8 @@
 import re
 from html import unescape
 
-import cmarkgfm
+import comrak
 import nh3
-from cmarkgfm.cmark import Options
 from markupsafe import Markup, escape
 
 from digest import limits
@@ -22,21 +21,26 @@ _NOT_A_TAG = re.compile(rf"<(?!/?(?:{'|'.join(_KEPT | _UNWRAPPED)})[\s/>])")
 _IMAGE = re.compile(r"<img\s[^<>]*+>", re.IGNORECASE)
 _ATTRIBUTE = re.compile(r'\b(src|alt)="([^"]*)"')
 _CHECKBOX = re.compile(r'<input type="checkbox"([^<>]{0,40})>')
-_EMOJI = re.compile(r"(<code>.*?</code>|<[^<>]*+>)|:[a-z0-9_+-]{2,40}:", re.DOTALL)
-_HAS_EMOJI = re.compile(r":[a-z+-][a-z0-9_+-]{1,39}:")
 _NESTING = re.compile(r"(?m)^(?:[ \t]*+(?:>|[-*+] |\d+\. )){40}")
+_OMITTED = "<!-- raw HTML omitted -->"
+_OTHER_LINK = re.compile(r'<a href="(?!(?i:https?://|mailto:))[^"]*+"')
+_LANGUAGE = re.compile(r'<code class="[^"]*+">')
+_REL = "nofollow noreferrer"
 _MOST_TAGS = 20_000
 _CLEANER = nh3.Cleaner(
     tags=_KEPT,
     clean_content_tags=set(),
     attributes={"a": {"href"}, "ol": {"start"}},
     url_schemes={"http", "https", "mailto"},
-    link_rel="nofollow noreferrer",
+    link_rel=_REL,
     attribute_filter=lambda _, name, value: (
         value if name != "href" or value.lower().startswith(("http://", "https://", "mailto:")) else None
     ),
 )
-_EXTENSIONS = ["table", "autolink", "strikethrough", "tasklist"]
+# Not cmarkgfm, which gives the same HTML but frees neither its tree nor its result: some 35 KB a mail.
+_EXTENSIONS = comrak.ExtensionOptions()
+_EXTENSIONS.table = _EXTENSIONS.autolink = _EXTENSIONS.strikethrough = True
+_EXTENSIONS.tasklist = _EXTENSIONS.shortcodes = True
 UNCHECKED, CHECKED = "☐", "☑"
 
 
@@ -46,18 +50,25 @@ def render_markdown(body: str, *, keep_images: bool = True) -> Markup:
     cut = Markup("<p><em>The rest is on GitHub.</em></p>") if len(body) > limits.MARKDOWN_CHARS else Markup()
     if _NESTING.search(text) or text.count("<") > _MOST_TAGS:  # deep nesting takes the cleaner quadratic time
         return Markup("<pre>{}</pre>").format(text) + cut
-    html: str = cmarkgfm.markdown_to_html_with_extensions(
-        text, Options.CMARK_OPT_UNSAFE | Options.CMARK_OPT_HARDBREAKS, _EXTENSIONS
-    )
-    if "<!--" in html:
-        html = _drop_comments(html)
-    html = _IMAGE.sub(_link_image if keep_images else "", html)
+    html = _convert(text, with_html=False)
+    # Markdown alone gives only harmless tags, and the cleaner takes far longer than the conversion.
+    has_own_html = _OMITTED in html
+    if has_own_html:
+        html = _drop_comments(_convert(text, with_html=True))
+    html = _IMAGE.sub(_link_image if keep_images else "", html) if "<img" in html or has_own_html else html
     html = _CHECKBOX.sub(lambda box: CHECKED if "checked" in box[1] else UNCHECKED, html)
     html = html.replace('<pre><code class="language-suggestion">', "<p><em>Suggested change:</em></p><pre><code>")
-    html = _CLEANER.clean(_NOT_A_TAG.sub("&lt;", html))
-    if _HAS_EMOJI.search(html):
-        html = _EMOJI.sub(lambda found: found[1] or _find_emoji(found[0]), html)
+    if has_own_html:
+        html = _CLEANER.clean(_NOT_A_TAG.sub("&lt;", html))
+    else:
+        html = _OTHER_LINK.sub("<a", _LANGUAGE.sub("<code>", html)).replace("<a href=", f'<a rel="{_REL}" href=')
     return Markup(printable(html)) + cut  # again, for what was written as &#27;
+
+
+def _convert(text: str, *, with_html: bool) -> str:
+    options = comrak.RenderOptions()
+    options.hardbreaks, options.unsafe_ = True, with_html
+    return str(comrak.render_markdown(text, extension_options=_EXTENSIONS, render_options=options))
 
 
 def _drop_comments(html: str) -> str:
@@ -70,9 +81,3 @@ def _link_image(image: re.Match[str]) -> str:
     label = unescape(attributes.get("alt", ""))[:80]
     label = f"image: {label}" if label and label.lower() != "image" else "image"
     return f'<a href="{attributes.get("src", "")}">[{escape(label)}]</a>'
-
-
-def _find_emoji(code: str) -> str:
-    from rich.emoji import Emoji
-
-    return {":+1:": "👍", ":-1:": "👎", ":ok:": "🆗"}.get(code) or Emoji.replace(code)

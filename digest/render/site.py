@@ -5,7 +5,6 @@ from calendar import Calendar
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date, datetime
-from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -13,25 +12,24 @@ from markupsafe import Markup
 
 from digest.events import ItemKey
 from digest.period import DAY, Period, Repos, day_of, start_of
-from digest.render import paths, phrases
+from digest.render import paths
 from digest.render.folder import Folder
-from digest.render.layout import Room, lay_out
+from digest.render.pages import RECENT_ITEMS, DayFacts, Pages
 from digest.render.templates import Templates
 from digest.store.database import Database
 from digest.store.keys import item_topic
 from digest.store.listings import Listings, find_changes
 from digest.store.reader import Reader
-from digest.summary.build import name_project, summarise, summarise_item
+from digest.summary.build import name_project
 from digest.summary.facts import gather, gather_item
-from digest.summary.model import Digest
 from digest.summary.names import Options, infer_links
 from digest.summary.notes import note_unrecognised
 from digest.version import VERSION
+from digest.workers import count_workers, map_in_order
 
 _FIXED = ("index.html", "style.css", "site.js", "feed.xml")
 _PERSON_DAYS = 60
 _RECENT_DAYS = 30
-_RECENT_ITEMS = 300
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,14 +41,6 @@ class SiteSettings:
     templates: Templates
     url: str | None = None
     notes: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True, slots=True)
-class Links:
-    """What templates get as `site`: the way to other pages from the one being written."""
-
-    root: str
-    paths = paths
 
 
 def claim_folder(out: Path) -> Folder:
@@ -76,8 +66,8 @@ class Site:
         self._listings = Listings(database, lasting=lasting)
         self._pairings = self._reader.pairings()
         self._progress = progress
-        self._pages = 0
-        self._items: set[ItemKey] = set()
+        self._pages = Pages(settings.templates, settings.period, settings.options)
+        self._done = 0
         self._people: set[str] = set()
 
     def build(self, *, remove_stale: bool = True) -> int:
@@ -125,13 +115,12 @@ class Site:
         self._write(sorted(days), sorted(neighbours))
 
     def _write(self, days: Iterable[date], neighbours: Iterable[date] = ()) -> None:
-        for day in neighbours:
-            self._write_day(day)
-        self._items.clear()
-        for day in days:
-            self._write_day(day)
-        for item in self._items:
-            self._write_item(item)
+        self._write_days(neighbours)
+        end = self._period.end
+        facts = ((key, gather_item(self._reader, key, end, self._pairings)) for key in self._write_days(days))
+        for item in filter(None, map_in_order(self._pages.of_item, facts, count_workers())):
+            self._save(item.name, item.text)
+            self._listings.put("items", str(item_topic(item.key)), item.name)
         for page in self._people:
             self._write_person(page)
         self._write_index()
@@ -155,59 +144,41 @@ class Site:
         return [day_of(t, period.zone) if t and self._period.start <= t < self._period.end else None for t in times]
 
     def _page(self, name: str, template: str, **values: Any) -> None:
-        site = Links("../" * name.count("/"))
-        self.folder.write(name, self._settings.templates.render(template, site=site, room=Room(), **values))
-        self._pages += 1
-        if self._progress:
-            self._progress(self._pages)
+        self._save(name, self._pages.render(name, template, **values))
 
-    def _write_day(self, day: date) -> None:
-        self._people.update(name for name in self._listings.drop_day(str(day)) if name.startswith("people/"))
+    def _save(self, name: str, text: str) -> None:
+        self.folder.write(name, text)
+        self._done += 1
+        if self._progress:
+            self._progress(self._done)
+
+    def _write_days(self, days: Iterable[date]) -> list[ItemKey]:
+        """Returns the items on them."""
+        items: dict[ItemKey, None] = {}
+        for pages in map_in_order(self._pages.of_day, filter(None, map(self._open_day, days)), count_workers()):
+            for name, text in pages.files.items():
+                self._save(name, text)
+            for name, value in pages.listed.items():
+                self._listings.put(name, str(pages.day), value)
+            self._note_people(pages.listed)
+            items |= dict.fromkeys(pages.items)
+        return list(items)
+
+    def _note_people(self, lists: Iterable[str]) -> None:
+        self._people.update(name for name in lists if name.startswith("people/"))
+
+    def _open_day(self, day: date) -> DayFacts | None:
+        """Forgets what the day held before. None if it is empty now."""
+        self._note_people(self._listings.drop_day(str(day)))
         period = self._one_day(day)
         events = self._reader.between(period.start, period.end)
         if not events:
             for by in ("pr", "person"):
                 self.folder.remove(paths.day_page(day, by))
-            return
+            return None
         notes = (*self._settings.notes, *note_unrecognised(self._reader, period))
-        digest = summarise(gather(self._reader, events, period.end), period, self._settings.options, notes)
-        page = lay_out(digest, show_bots=self._settings.options.bots == "show")
         earlier, later = self._neighbours(day)
-        # Each person's rows are rendered once, for this day and for their own page.
-        rows = {
-            person.login: self._settings.templates.render(
-                "person-rows.html", person=person, digest=digest, room=Room(), site=Links("../")
-            )
-            for person in digest.people
-        }
-        for by in ("pr", "person"):
-            values = {"digest": digest, "page": page, "by": by, "earlier": earlier, "later": later}
-            self._page(paths.day_page(day, by), "day.html", rows={k: Markup(v) for k, v in rows.items()}, **values)
-        self._list_day(day, digest, rows)
-
-    def _list_day(self, day: date, digest: Digest, rows: dict[str, str]) -> None:
-        self._listings.put("days", str(day), [digest.headline, digest.events, digest.repos[:20]])
-        recent = [
-            [paths.item_page(item), phrases.title_of(item), phrases.reference(item, digest), phrases.badge_of(item)]
-            for item in digest.items[:_RECENT_ITEMS]
-        ]
-        self._listings.put("recent", str(day), recent)
-        self._items.update(map(paths.key_of, digest.items))
-        for person in digest.people:
-            page = paths.person_page(person.login)
-            value = [person.login, person.aliases, person.bot, phrases.tally_of(person), rows[person.login]]
-            self._listings.put(page, str(day), value)
-            self._people.add(page)
-
-    def _write_item(self, key: ItemKey) -> None:
-        facts = gather_item(self._reader, key, self._period.end, self._pairings)
-        item = summarise_item(facts, key, self._period, self._settings.options)
-        if item is None:
-            return
-        zone = self._period.zone
-        days = [(day, list(entries)) for day, entries in groupby(item.timeline, lambda entry: day_of(entry.time, zone))]
-        self._page(paths.item_page(item), "item.html", item=item, days=days, zone=zone, first_day=self._period.first)
-        self._listings.put("items", str(item_topic(key)), paths.item_page(item))
+        return DayFacts(day, gather(self._reader, events, period.end), notes, earlier, later)
 
     def _write_person(self, page: str) -> None:
         days = self._listings.latest(page, _PERSON_DAYS + 1)
@@ -238,7 +209,7 @@ class Site:
             notes=self._settings.notes,
             days=[(day, days[day][0]) for day in recent],
             months=list(_lay_out_months({day: value[1] for day, value in days.items()})),
-            items=list(items.values())[:_RECENT_ITEMS],
+            items=list(items.values())[:RECENT_ITEMS],
             people=[(login, page, is_bot) for is_bot, _, login, page in people],
         )
         entries = [(day, days[day][0], self._last_change(day)) for day in recent]

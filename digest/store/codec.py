@@ -1,10 +1,9 @@
 """Events as JSON: the form that `digest events` prints and that the store keeps."""
 
-import json
-from dataclasses import fields
+import re
 from datetime import datetime
-from operator import attrgetter
-from typing import Any
+
+import orjson
 
 from digest.events import (
     CiRun,
@@ -32,30 +31,24 @@ _TYPES: dict[str, type[Event]] = {
     "ci_run": CiRun,
     "release": Release,
 }
-_NAMES = {kind: [field.name for field in fields(kind)] for kind in (*_TYPES.values(), Commit, Job)}
-_GETTERS = {kind: attrgetter(*names) for kind, names in _NAMES.items()}
+# JSON must escape only the first 32 control characters. These others also act on a terminal, or end a line.
+_UNSAFE = re.compile(r"[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
 
 def format_time(moment: datetime) -> str:
     return moment.isoformat()[:19] + "Z"
 
 
-def _plain(value: Any) -> Any:
-    if isinstance(value, datetime):
-        return format_time(value)
-    return dict(zip(_NAMES[type(value)], _GETTERS[type(value)](value), strict=True))
+def encode_event(event: Event) -> bytes:
+    """One line of UTF-8."""
+    data = orjson.dumps(event, option=orjson.OPT_UTC_Z | orjson.OPT_OMIT_MICROSECONDS)
+    if 0x7F in data or 0xC2 in data or 0xE2 in data:  # what they start with
+        return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", data.decode()).encode()
+    return data
 
 
-# ASCII only, so that no control character reaches a terminal.
-_encode = json.JSONEncoder(default=_plain, check_circular=False).encode
-
-
-def encode_event(event: Event) -> str:
-    return _encode(_plain(event))
-
-
-def decode_event(text: str) -> Event:
-    values = json.loads(text)
+def decode_event(data: bytes) -> Event:
+    values = orjson.loads(data)
     values["time"] = datetime.fromisoformat(values["time"])
     if "commits" in values:
         values["commits"] = tuple(Commit(**commit) for commit in values["commits"])

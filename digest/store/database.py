@@ -12,6 +12,7 @@ from digest.errors import DigestError, UsageError, describe_os_error
 from digest.store import schema
 
 _BUSY_SECONDS = 60
+_CACHE = "PRAGMA cache_size = -40000"  # in kilobytes
 # What SQLite says when the disk or the file is at fault, as opposed to our SQL.
 _OUTSIDE_FAULTS = ("FULL", "IOERR", "CORRUPT", "NOTADB", "CANTOPEN", "READONLY", "BUSY", "LOCKED", "NOMEM", "PERM")
 
@@ -68,6 +69,7 @@ def open_temporary() -> Iterator[Database]:
     """SQLite unlinks the file at once, so nothing is left however the process ends."""
     with _connect("", "the temporary store (set TMPDIR to move it)") as connection:
         connection.executescript("PRAGMA page_size = 16384; PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF;")
+        connection.execute(_CACHE)  # after the page size, by which it is counted
         database = Database(connection, is_temporary=True)
         database.run_script(schema.TABLES)
         yield database
@@ -97,6 +99,7 @@ def check_store(path: Path, *, create: bool = False) -> None:
 def open_store(path: Path) -> Iterator[Database]:
     check_store(path)
     with _connect(path, f"the store {path}") as connection:
+        connection.execute(_CACHE)
         database = Database(connection, is_temporary=False)
         if database.value("PRAGMA user_version") != len(schema.MIGRATIONS):
             _migrate(database, path)
@@ -122,7 +125,6 @@ def _migrate(database: Database, path: Path) -> None:
 def _connect(path: Path | str, name: str) -> Iterator[sqlite3.Connection]:
     try:
         with closing(sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None)) as connection:
-            connection.execute("PRAGMA cache_size = -40000")
             yield connection
     except sqlite3.DatabaseError as error:
         code = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_")

@@ -21,7 +21,7 @@ class Stored(NamedTuple):
     row: int
     event: Event
     part: int
-    json: str
+    json: bytes
 
 
 @dataclass(slots=True)
@@ -59,7 +59,7 @@ def _shas(event: Event) -> tuple[str, ...]:
 def _rank_copy(report: Stored) -> tuple[object, ...]:
     """Copies of one mail differ when an archive garbled or cut one, or when GitHub's API added to one."""
     is_bare = isinstance(report.event, CiRun) and report.event.errors is None
-    return report.event.time, is_bare, report.json.count("\\ufffd"), -len(report.json), report.json
+    return report.event.time, is_bare, report.json.count("\ufffd".encode()), -len(report.json), report.json
 
 
 def _actor(event: Event) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from hashlib import blake2b
+from zlib import crc32
 
 from digest.events import (
     CiRun,
@@ -20,12 +21,8 @@ from digest.events import (
 from digest.parsers.commits import comparable_title, find_landed_number
 
 
-def hash_bytes(data: bytes) -> int:
-    return int.from_bytes(blake2b(data, digest_size=8).digest(), signed=True)
-
-
 def hash_text(text: str) -> int:
-    return hash_bytes(text.encode(errors="replace"))
+    return int.from_bytes(blake2b(text.encode(errors="replace"), digest_size=8).digest(), signed=True)
 
 
 def mail_key(hex_key: str) -> int:
@@ -61,7 +58,7 @@ def happening_key(event: Event, topic: int) -> int:
     if isinstance(event, Opened | Closed):
         return topic
     if isinstance(event, Comment | ReviewComment | Review):
-        return hash_bytes(f"{topic} {event.kind} ".encode() + squash(event.body))
+        return hash_text(f"{topic} {event.kind} {len(text := squash(event.body))} {crc32(text)}")
     if isinstance(event, Push):
         return hash_text(f"{topic} push {(event.after or '')[:6] or '-' + (event.before or event.id)[:6]}")
     if isinstance(event, CiRun) and event.run_id:

@@ -1,9 +1,10 @@
 """What the site remembers between refreshes, so that it need not read the whole store again."""
 
-import json
 from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
+
+import orjson
 
 from digest.store.database import Database, to_time
 
@@ -16,21 +17,24 @@ class Listings:
         self._table = "listings" if lasting else "temp.scratch_listings"
         if not lasting:
             database.run_script(
-                "CREATE TEMP TABLE scratch_listings (list TEXT, day TEXT, json TEXT, PRIMARY KEY (list, day));\n"
+                "PRAGMA temp.journal_mode = OFF;\n"
+                "CREATE TEMP TABLE scratch_listings (list TEXT, day TEXT, json BLOB, PRIMARY KEY (list, day));\n"
                 "CREATE INDEX temp.scratch_day ON scratch_listings (day)"
             )
 
     def put(self, name: str, day: str, value: object) -> None:
-        self._database.execute(f"INSERT OR REPLACE INTO {self._table} VALUES (?, ?, ?)", (name, day, json.dumps(value)))
+        self._database.execute(
+            f"INSERT OR REPLACE INTO {self._table} VALUES (?, ?, ?)", (name, day, orjson.dumps(value))
+        )
 
     def get(self, name: str, day: str) -> Any:
-        return json.loads(
+        return orjson.loads(
             self._database.value(f"SELECT json FROM {self._table} WHERE list = ? AND day = ?", name, day) or "null"
         )
 
     def latest(self, name: str, most: int = -1) -> list[tuple[str, Any]]:
         query = f"SELECT day, json FROM {self._table} WHERE list = ? ORDER BY day DESC LIMIT ?"
-        return [(day, json.loads(text)) for day, text in self._database.execute(query, (name, most))]
+        return [(day, orjson.loads(text)) for day, text in self._database.execute(query, (name, most))]
 
     def drop(self, name: str, day: str) -> None:
         self._database.execute(f"DELETE FROM {self._table} WHERE list = ? AND day = ?", (name, day))

@@ -26,7 +26,7 @@ class Reader:
             self._selected = f"is_selected_{abs(hash(repos))}(repo)"
             database.create_function(self._selected.partition("(")[0], 1, repos.matcher(), deterministic=True)
 
-    def json_between(self, start: datetime, end: datetime) -> Iterator[str]:
+    def json_between(self, start: datetime, end: datetime) -> Iterator[bytes]:
         query = f"{_EVENTS} WHERE at >= ? AND at < ? AND {self._selected} {_OLDEST_FIRST}"
         return (row[0] for row in self._database.execute(query, (to_seconds(start), to_seconds(end))))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from typing import NamedTuple
+from zlib import crc32
 
 from digest.parsers.notice import hash_identity
 from digest.parsers.outcomes import Outcome, Report
@@ -10,7 +11,7 @@ from digest.store.keys import comment_key, find_clues, happening_key, hash_text,
 
 # id, key, part, stray, time, topic, comment, kind, repo, actor
 Columns = tuple[str, int, int, int | None, int, int, int, str, str | None, str | None]
-Row = tuple[Columns, str, set[int]]
+Row = tuple[Columns, bytes, set[int]]
 
 
 class Label(NamedTuple):
@@ -56,5 +57,5 @@ def make_rows(reports: Sequence[Report], label: Label | None) -> Notification:
         time = int(event.time.timestamp())
         columns = (event.id, key, part, stray, time, topic, comment_key(event), event.kind, event.repo, event.actor)
         rows.append((columns, encode_event(event), set(find_clues(event))))
-    content = hash_text("".join([row[1] for row in rows]))
+    content = crc32(b"".join([row[1] for row in rows]))
     return Notification(mail_key(reports[0].event.id), content, rows[0][0][4], rows, label)

@@ -30,7 +30,7 @@ CREATE TABLE reports (
     reissued INTEGER,           -- its place in the order of arrival, if it came to stand for an event later
     spare INTEGER NOT NULL DEFAULT 0
 );
-CREATE TABLE texts (n INTEGER PRIMARY KEY, json TEXT NOT NULL);
+CREATE TABLE texts (n INTEGER PRIMARY KEY, json BLOB NOT NULL);
 CREATE TABLE clues (clue INTEGER NOT NULL, time INTEGER NOT NULL, n INTEGER NOT NULL);
 CREATE TABLE pairings (pusher TEXT, merger TEXT, PRIMARY KEY (pusher, merger)) WITHOUT ROWID;
 CREATE TABLE unrecognised (mail INTEGER PRIMARY KEY, time INTEGER NOT NULL, reason TEXT NOT NULL, data BLOB NOT NULL);
@@ -54,7 +54,7 @@ CREATE TABLE deliveries (
 
 -- Events that changed or went since the site was refreshed, and what its lists are made from.
 CREATE TABLE changes (at INTEGER NOT NULL, topic INTEGER NOT NULL);
-CREATE TABLE listings (list TEXT, day TEXT, json TEXT NOT NULL, PRIMARY KEY (list, day));
+CREATE TABLE listings (list TEXT, day TEXT, json BLOB NOT NULL, PRIMARY KEY (list, day));
 """
 
 # A temporary store builds these after it is filled, which is several times quicker.

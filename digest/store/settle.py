@@ -154,6 +154,6 @@ def _pair_people(database: Database, first: int, last: int) -> None:
         " CROSS JOIN clues ON clue = merge.topic AND clues.time BETWEEN merge.at - ?3 AND merge.at + ?4"
         " CROSS JOIN reports AS push ON push.n = clues.n CROSS JOIN texts ON texts.n = push.n"
         " WHERE merge.at BETWEEN ?1 - ?4 AND ?2 + ?3 AND merge.kind = 'merged' AND push.kind = 'push'"
-        " AND merge.actor IS NOT NULL AND json_extract(json, '$.actor_kind') = 'apache'",
+        " AND merge.actor IS NOT NULL AND json_extract(CAST(json AS TEXT), '$.actor_kind') = 'apache'",
         (first, last, _PUSH_BEFORE_MERGE, _PUSH_AFTER_MERGE),
     )

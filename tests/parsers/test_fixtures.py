@@ -23,7 +23,7 @@ def narrow(actual, expected):
 @pytest.mark.parametrize("path", MAILBOXES + PAGES, ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_fixture_gives_its_expected_events(path):
     expected = json_lines(path.with_suffix(".expected.jsonl").read_text(encoding="utf-8"))
-    actual = json_lines("\n".join(map(encode_event, digest.read_events(path))))
+    actual = json_lines(b"\n".join(map(encode_event, digest.read_events(path))))
     assert narrow(actual, expected) == expected
 
 

@@ -2,11 +2,13 @@
 
 import re
 
-import cmarkgfm
+import comrak
 import pytest
 from bs4 import BeautifulSoup
-from cmarkgfm.cmark import Options
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from digest.render.markup import render_markdown
 from tests.render.hostile import MAILS
 from tests.support import mbox
 
@@ -48,7 +50,9 @@ def test_the_documents(cli, by):
         return cli("read", "in.mbox", "--by", by, "--for", "me", "--format", form).stdout
 
     assert_harmless(read("html"))
-    assert_harmless(cmarkgfm.markdown_to_html(read("markdown"), Options.CMARK_OPT_UNSAFE))
+    trusting = comrak.RenderOptions()
+    trusting.unsafe_ = True
+    assert_harmless(comrak.render_markdown(read("markdown"), render_options=trusting))
     assert "List<String>" in read("text")
     assert not CONTROLS.search(read("text") + read("json") + cli("events", "in.mbox").stdout)
 
@@ -56,3 +60,42 @@ def test_the_documents(cli, by):
 def test_a_files_name_cannot_drive_the_terminal(cli, tmp_path):
     (tmp_path / "\x1b[2Jx.mbox").write_bytes(b"%PDF")
     assert not CONTROLS.search(cli("events", ".", code=1).stderr)
+
+
+PIECES = [
+    "[a](",
+    "![a](",
+    "](",
+    ")",
+    '"',
+    "'",
+    " ",
+    "\n",
+    "javascript:1",
+    "data:text/html,x",
+    "//evil.example",
+    "&#106;",
+]
+PIECES += [
+    "https://x.example/",
+    "<",
+    ">",
+    "```",
+    "onload=1",
+    "|a|\n|-|\n",
+    "- [x] ",
+    "[a]: ",
+    "[a]",
+    "<b ",
+    "\\",
+    "&quot;",
+]
+
+
+@settings(max_examples=1000)
+@given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
+def test_any_markdown_gives_only_harmless_tags_and_links(text):
+    for tag in BeautifulSoup(render_markdown(text), "html.parser").find_all():
+        assert tag.name not in ("img", "input", "script")
+        assert tag.attrs.keys() <= {"href", "rel", "title", "align", "start"}
+        assert tag.get("href", "https://").lower().startswith(("http://", "https://", "mailto:"))
