@@ -17,6 +17,7 @@ _FIELD = re.compile(
 _RECEIVED = re.compile(rb"\n(?i:received):" + _VALUE)
 _ENCODED_WORD = re.compile(r"=\?([\w.:-]{1,40})(?:\*[\w-]{1,20})?\?([bqBQ])\?([^?]*+)\?=")
 _PARAMETER = re.compile(r';\s*+([\w-]++)\s*+=\s*+(?:"([^"]*+)"|([^;\s]*+))')
+_BLANK_LINE = re.compile(rb"\n\n")  # twice as fast as bytes.find
 _LONGEST_VALUE = 32_768
 
 
@@ -83,9 +84,9 @@ def decode_words(value: str) -> str:
     return "".join(decode_text(b"".join(data for _, data in run), charset) for charset, run in runs)
 
 
-def split_head(data: bytes) -> tuple[Headers, bytes]:
-    """Headers end at the first empty line, so junk among them is passed over."""
-    if data.startswith(b"\n"):
-        return Headers(b""), data[1:]
-    head, _, body = data.partition(b"\n\n")
-    return Headers(head), body
+def read_head(data: bytes, start: int, end: int) -> tuple[Headers, int]:
+    """Also where the body starts. Headers end at the first empty line, so junk among them is passed over."""
+    if data.startswith(b"\n", start, end):
+        return Headers(b""), start + 1
+    blank = _BLANK_LINE.search(data, start, end)
+    return (Headers(data[start : blank.start()]), blank.end()) if blank else (Headers(data[start:end]), end)

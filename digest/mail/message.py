@@ -8,7 +8,6 @@ from hashlib import blake2b
 from digest import limits
 from digest.errors import UnreadableError
 from digest.mail.dates import parse_date
-from digest.mail.headers import split_head
 from digest.mail.mime import find_parts
 
 _BEFORE_HEADERS = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(?:>?From (?! *:)([^\n]*+)\n)?")
@@ -40,13 +39,11 @@ class Mail:
             raise UnreadableError(f"it is larger than the limit of {limits.MAIL_BYTES // limits.MB} MB")
         if 13 in data:
             data = _clean_returns(data)
-        if (lead := _BEFORE_HEADERS.match(data)) and lead.end():
-            data = data[lead.end() :]
-            arrival = arrival or (lead[1] or b"").decode("latin-1")
-        self._arrival = arrival
-        self.headers, body = split_head(data)
+        lead = _BEFORE_HEADERS.match(data)
+        assert lead  # all of it is optional
+        self._arrival = arrival or (lead[1] or b"").decode("latin-1")
+        self.headers, self.parts = find_parts(data, lead.end(), len(data), depth)
         self.message_id = self.referenced_id(b"message-id")
-        self.parts = find_parts(self.headers, body, depth)
 
     def referenced_id(self, header: bytes) -> str | None:
         """The first id in a header. Ids are opaque: branch names put `(` and `@` into GitHub's."""

@@ -1,15 +1,13 @@
 """A mail's parts, found without decoding any: attachments are never looked into."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from digest import limits
 from digest.errors import UnreadableError
 from digest.mail.charsets import decode_text
-from digest.mail.headers import Headers, split_head
+from digest.mail.headers import Headers, read_head
 from digest.mail.transfer import clean_line_ends, decode_transfer, unflow
-
-_TOO_MANY = f"it has more parts than the limit of {limits.MIME_PARTS:,}"
 
 
 @dataclass(slots=True)
@@ -41,42 +39,45 @@ class Part:
         return text
 
 
-def find_parts(headers: Headers, body: bytes, depth: int, default: str = "text/plain") -> list[Part]:
-    """The leaves, in order. A mail inside the mail is a leaf."""
+def find_parts(
+    data: bytes, start: int, end: int, depth: int, default: str = "text/plain"
+) -> tuple[Headers, list[Part]]:
+    """The headers and the leaves, in order, of `data[start:end]`. A mail inside the mail is a leaf.
+
+    By position, since a copy at each level would multiply a large mail by its depth.
+    """
     if depth > limits.MIME_DEPTH:
         raise UnreadableError(f"its parts are nested deeper than the limit of {limits.MIME_DEPTH}")
+    headers, start = read_head(data, start, end)
     kind, parameters = headers.content_type()
     if "/" not in kind:
         kind = default
     if not kind.startswith("multipart/"):
-        return [Part(headers, body, kind, parameters, depth)]
+        return headers, [Part(headers, data[start:end], kind, parameters, depth)]
     inner_default = "message/rfc822" if kind == "multipart/digest" else "text/plain"
     parts: list[Part] = []
-    for section in _split_multipart(body, parameters.get("boundary", "").encode()):
-        parts += find_parts(*split_head(section), depth + 1, inner_default)
+    for section in _find_sections(data, start, end, parameters.get("boundary", "").encode()):
+        parts += find_parts(data, *section, depth + 1, inner_default)[1]
         if len(parts) > limits.MIME_PARTS:
-            raise UnreadableError(_TOO_MANY)
-    return parts or [Part(headers, body, "text/plain", parameters, depth)]
+            raise UnreadableError(f"it has more parts than the limit of {limits.MIME_PARTS:,}")
+    return headers, parts or [Part(headers, data[start:end], "text/plain", parameters, depth)]
 
 
-def _split_multipart(body: bytes, boundary: bytes) -> list[bytes]:
+def _find_sections(data: bytes, body: int, end: int, boundary: bytes) -> Iterator[tuple[int, int]]:
     mark = b"\n--" + boundary
-    body = b"\n" + body
-    sections: list[bytes] = []
     start = None
-    position = 0
-    while (found := body.find(mark, position)) >= 0:
-        position = body.find(b"\n", found + len(mark))
+    position = max(body - 1, 0)  # the first mark's line break is the one that ends the headers
+    while (found := data.find(mark, position, end)) >= 0:
+        position = data.find(b"\n", found + len(mark), end)
         if position < 0:
-            position = len(body)
-        rest = body[found + len(mark) : position].rstrip()
+            position = end
+        rest = data[found + len(mark) : position].rstrip()
         if rest not in (b"", b"--"):
             continue  # a longer boundary that starts like this one
         if start is not None:
-            sections.append(body[start:found])
-        if len(sections) > limits.MIME_PARTS:
-            raise UnreadableError(_TOO_MANY)
+            yield min(start, found), found
         if rest:
-            return sections
-        start = position + 1
-    return sections if start is None else [*sections, body[start:]]
+            return
+        start = min(position + 1, end)
+    if start is not None:
+        yield start, end

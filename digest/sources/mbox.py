@@ -58,13 +58,12 @@ def split_mbox(blocks: Iterable[bytes], offset: int = 0) -> Iterator[Entry]:
     body_end: int | None = None  # where Content-Length says that the current mail ends; 0 if it does not
     stream = iter(blocks)
     ended = False
+    fault = None
     while not ended:
         try:
             block = next(stream, None)
-        except Exception:
-            # What stands whole before the fault is kept.
-            yield from (entry for entry in split_mbox([bytes(buffer)], offset) if not entry.is_last)
-            raise
+        except Exception as error:
+            block, fault = None, error  # what stands whole before it is kept
         ended = block is None
         buffer += block or b""
         horizon = len(buffer) if ended else len(buffer) - LOOKAHEAD
@@ -91,6 +90,8 @@ def split_mbox(blocks: Iterable[bytes], offset: int = 0) -> Iterator[Entry]:
             del buffer[:start]
             offset, scanned, body_end = offset + start, scanned - start, body_end and max(body_end - start, 0)
             start = 0
+    if fault:
+        raise fault
     if buffer.strip() or oversized is not None:
         yield _entry(buffer, start, len(buffer), offset, oversized, is_last=True)
 

@@ -1,0 +1,1 @@
+"""Benchmarks and fuzzing. See docs/performance.md."""

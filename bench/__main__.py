@@ -1,0 +1,135 @@
+"""python -m bench [speed|scale|cron|extremes]: see docs/performance.md."""
+
+import argparse
+import os
+import platform
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from datetime import timedelta
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from bench import extremes
+from bench.generate import LAST_DAY, MAILS_A_DAY, BusyList, invent, multiply, write
+from bench.measure import DIGEST, Cost, measure, report, take_turns
+
+CONFIG = """
+[[source]]
+location = "in.mbox"
+[smtp]
+from = "digest@example.org"
+command = ["sh", "-c", "cat >> sent"]
+[[digest]]
+name = "daily"
+to = ["dev@example.org"]
+"""
+
+
+def speed(folder: Path, corpus: Path | None, runs: int) -> None:
+    large, small = (write(folder / f"{n}.mbox", _mails(corpus, n)) for n in (50_000, 5_000))
+    rival = partial(measure, sys.executable, "-m", "bench.rivals")
+    jobs = {
+        "digest events": partial(measure, *DIGEST, "events", large),
+        "mailbox loop": partial(rival, "mailbox_loop", large),
+        "Perceval": partial(rival, "perceval", large),
+        "Perceval's parser alone": partial(rival, "perceval_parser", large),
+    }
+    _compare(large, take_turns(jobs, runs))
+    jobs = {"digest build": lambda: measure(*DIGEST, "build", small, "--out", _emptied(folder / "out"))}
+    if shutil.which("mhonarc"):
+        jobs["MHonArc"] = lambda: measure("mhonarc", "-quiet", "-outdir", _emptied(folder / "out"), small)
+    else:
+        print("MHonArc is left out: install Debian's package mhonarc to compare with it.")
+    _compare(small, take_turns(jobs, runs))
+    print("Start-up")
+    report("digest --version", take_turns({"": partial(measure, *DIGEST, "--version")}, runs)[""])
+
+
+def _compare(mbox: Path, costs: dict[str, Cost]) -> None:
+    (name, ours), *others = costs.items()
+    print(f"{mbox.stat().st_size // 10**6} MB, {ours.said}")
+    report(name, ours)
+    for name, cost in others:
+        report(name, cost, f"digest has {cost.seconds / ours.seconds:.1f} times its speed")
+
+
+def scale(folder: Path, corpus: Path | None, runs: int) -> None:
+    for number in (100_000, 1_000_000):
+        mbox = write(folder / "large.mbox", _mails(corpus, number))
+        print(f"{number:,} mails, {mbox.stat().st_size // 10**6} MB, one run")
+        for name, *flags in (("events",), ("build", "--out", folder / "out")):
+            cost = measure(*DIGEST, name, mbox, *flags)
+            report(f"digest {name}", cost, f"{cost.seconds / number * 10**6:.0f} µs a mail")
+            _emptied(folder / "out")
+        mbox.unlink()
+
+
+def cron(folder: Path, _: Path | None, runs: int) -> None:
+    """Each run finds one more day at the end of its mbox. The empty store is emptied before each."""
+    full, empty = _emptied(folder / "full"), folder / "empty"
+    write(full / "in.mbox", invent(1_000_000))
+    days = iter(range(1, 1000))
+
+    def run(place: Path, offset: int, config: str) -> Cost:
+        (place / "digest.toml").write_text(config)
+        now = f"{LAST_DAY + timedelta(offset + 1)}T07:00"
+        return measure(*DIGEST, "run", "--config", place / "digest.toml", "--now", now)
+
+    def next_day(place: Path, config: str) -> Cost:
+        offset = next(days) if place == full else 1
+        with (place / "in.mbox").open("ab") as file:
+            file.writelines(islice(BusyList(LAST_DAY + timedelta(offset), seed=offset), MAILS_A_DAY))
+        (place / "sent").unlink(missing_ok=True)
+        cost = run(place, offset, config)
+        assert (place / "sent").stat().st_size
+        return cost
+
+    def compare(config: str) -> None:
+        jobs = {
+            "a day's mail on an empty store": lambda: next_day(_emptied(empty), config),
+            "a day's mail on the store of 1,000,000": lambda: next_day(full, config),
+        }
+        costs = take_turns(jobs, runs)
+        for name, cost in costs.items():
+            report(name, cost, f"{cost.seconds / next(iter(costs.values())).seconds:.2f} times")
+
+    print("digest run")
+    report("filling the store", run(full, 0, CONFIG), f"{(full / 'digest.db').stat().st_size // 10**6} MB of store")
+    compare(CONFIG)
+    print("digest run, with a site")
+    with_site = f'{CONFIG}[site]\nout = "site"\n'
+    report("writing the whole site", next_day(full, with_site))
+    compare(with_site)
+    (full / "stamp").touch()
+    next_day(full, with_site)
+    stamp = (full / "stamp").stat().st_mtime_ns
+    is_new = [path.stat().st_mtime_ns > stamp for path in (full / "site").rglob("*.*")]
+    print(f"  a refresh wrote {sum(is_new):,} of {len(is_new):,} files")
+
+
+def _mails(corpus: Path | None, number: int) -> Iterator[bytes]:
+    return multiply(corpus, number) if corpus else invent(number)
+
+
+def _emptied(folder: Path) -> Path:
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    return folder
+
+
+def main() -> None:
+    parts = {"speed": speed, "scale": scale, "cron": cron, "extremes": lambda folder, *_: extremes.run(folder)}
+    parser = argparse.ArgumentParser(prog="python -m bench", description="See docs/performance.md.")
+    parser.add_argument("part", nargs="?", choices=parts, default="speed")
+    parser.add_argument("--corpus", type=Path, help="multiply the mboxes in this folder, in place of invented mail")
+    parser.add_argument("--runs", type=int, default=3)
+    given = parser.parse_args()
+    print(f"Python {platform.python_version()}, {platform.system()} {platform.machine()}, {os.cpu_count()} cores")
+    with tempfile.TemporaryDirectory() as folder:
+        parts[given.part](Path(folder), given.corpus, given.runs)
+
+
+main()

@@ -1,0 +1,101 @@
+"""python -m bench.fuzz splitter|mail|page|markdown FOLDER [libFuzzer's flags]. Needs `pip install atheris`.
+
+FOLDER keeps the inputs that reached new code, and is seeded from the fixtures. Anything that a target raises is a bug.
+"""
+
+import sys
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["digest"]):
+    from digest.errors import UnreadableError
+    from digest.ingest import Ingest
+    from digest.mail import Mail
+    from digest.parsers import parse_mail
+    from digest.period import Period, Repos
+    from digest.render.documents import render_json
+    from digest.render.excerpt import excerpt
+    from digest.render.layout import Room
+    from digest.render.markup import render_markdown
+    from digest.render.outline import Outline
+    from digest.render.text import render_markdown_document
+    from digest.sources.containers import Stream, read_stream
+    from digest.sources.items import Item, RawMail, SavedPage
+    from digest.sources.mbox import split_mbox
+    from digest.store.codec import decode_event, encode_event
+    from digest.store.database import open_temporary
+    from digest.store.reader import Reader
+    from digest.store.rows import make_rows
+    from digest.summary.build import summarise
+    from digest.summary.facts import gather
+    from digest.summary.names import Options
+
+FIXTURES = Path(__file__).parent.parent / "tests" / "fixtures"
+NOW = datetime(2026, 4, 1, tzinfo=UTC)
+
+
+def splitter(data: bytes) -> None:
+    """Where the blocks end makes no difference."""
+    size = len(data) % 97 + 1
+    mbox = b"From -\n" + data
+    assert list(split_mbox(mbox[n : n + size] for n in range(0, len(mbox), size))) == list(split_mbox([mbox]))
+    list(read_stream([data], Stream("fuzz", NOW)))
+
+
+def mail(data: bytes) -> None:
+    """Without the net that `Ingest` spreads under the parsers."""
+    with suppress(UnreadableError):
+        for notice, result in parse_mail(Mail(data)):
+            if not isinstance(result, list):
+                notice.archived()
+                continue
+            make_rows(result, None)
+            for report in result:
+                assert decode_event(encode_event(report.event)) == report.event
+                assert report.event.url is None or report.event.url.startswith("https://github.com/")
+            _digest(RawMail(data, "fuzz"))
+
+
+def page(data: bytes) -> None:
+    _digest(SavedPage(data, "fuzz", NOW, "text", incidental=False))
+
+
+def markdown(data: bytes) -> None:
+    text = data.decode(errors="replace")
+    html = render_markdown(text).lower()
+    assert not any(danger in html for danger in ("<script", "<img", "<style", "<iframe", "<svg", "\x1b"))
+    excerpt(text, 100)
+
+
+def _digest(item: Item) -> None:
+    period = Period()
+    with open_temporary() as database:
+        Ingest(database, NOW).read([item])
+        reader = Reader(database, Repos())
+        digest = summarise(gather(reader, reader.between(period.start, period.end), period.end), period, Options("ida"))
+    render_json(digest).encode()
+    for by in ("pr", "person"):
+        render_markdown_document(Outline(digest, Room(), show_bots=True).lines(by)).encode()
+
+
+def _seeds(target: str) -> list[bytes]:
+    if target == "page":
+        return [path.read_bytes() for path in FIXTURES.glob("pages/*") if path.suffix != ".jsonl"]
+    mboxes = [path.read_bytes() for path in FIXTURES.glob("*/*.mbox")]
+    return [Mail(data).text().encode() for data in mboxes] if target == "markdown" else mboxes
+
+
+def main() -> None:
+    program, target, folder, *flags = sys.argv
+    Path(folder).mkdir(parents=True, exist_ok=True)
+    for number, seed in enumerate(_seeds(target)):
+        Path(folder, f"seed-{number}").write_bytes(seed)
+    atheris.Setup([program, folder, "-timeout=10", "-max_len=20000", *flags], globals()[target])
+    atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main()
