@@ -3,6 +3,7 @@
 import re
 import warnings
 from collections.abc import Iterable
+from typing import Any
 
 from bs4 import BeautifulSoup, ParserRejectedMarkup, Tag
 from bs4.element import NavigableString, PageElement
@@ -15,9 +16,20 @@ _PARAGRAPHS = {"p", "ul", "ol", "table", "h1", "h2", "h3", "h4", "h5", "h6", "hr
 _LINES = {"div", "tr", "li", "summary", "section", "header", "dt", "dd"}
 _MARKS = {"code": "`", "strong": "**", "em": "*", "del": "~~"}
 _DEEPEST = 200
+_VOID = re.compile(r"(?i)(<(?:area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr)\b[^<>]*+)(?<!/)>")
 # Stand-ins for "a line ends here" and "a paragraph ends here", which nested blocks say many times over.
 _LINE, _PARAGRAPH = "\x1e", "\x1d"
 _BREAKS = re.compile(f"[{_LINE}{_PARAGRAPH}](?:\\s*[{_LINE}{_PARAGRAPH}])?\n?")
+
+
+class _ShallowSoup(BeautifulSoup):
+    """Each piece of text costs as much as it is deep. Past a depth, browsers too stop nesting."""
+
+    def handle_starttag(self, *arguments: Any, **options: Any) -> Tag | None:
+        if len(self.tagStack) > _DEEPEST:
+            self.endData()
+            self.popTag()
+        return super().handle_starttag(*arguments, **options)
 
 
 def parse_html(html: str) -> BeautifulSoup:
@@ -25,23 +37,24 @@ def parse_html(html: str) -> BeautifulSoup:
         raise UnreadableError(f"its HTML is longer than the limit of {limits.HTML_CHARS:,} characters")
     # The standard parser searches to the end for each "<" or "<!--" that is never closed.
     html = html[: html.rfind(">") + 1] + html[html.rfind(">") + 1 :].replace("<", "&lt;")
+    html = _VOID.sub(r"\1 />", html)  # else each is kept on a list that every later end tag is looked up in
     unclosed = html.find("<!--", html.rfind("-->") + 1)
     try:
         with warnings.catch_warnings(action="ignore"):  # "this looks more like a URL than markup"
-            return BeautifulSoup(html if unclosed < 0 else html[:unclosed], "html.parser")
+            return _ShallowSoup(html if unclosed < 0 else html[:unclosed], "html.parser")
     except ParserRejectedMarkup:
         raise UnreadableError("its HTML cannot be parsed") from None
 
 
 def html_to_text(nodes: Iterable[PageElement]) -> str:
-    return _resolve("".join(_render(node, 0) for node in nodes)).replace("\xa0", " ")
+    return _resolve("".join(_render(node) for node in nodes)).replace("\xa0", " ")
 
 
 def _resolve(text: str) -> str:
     return _BREAKS.sub(lambda run: "\n\n" if _PARAGRAPH in run[0] else "\n", text).strip("\n")
 
 
-def _render(node: PageElement, depth: int) -> str:
+def _render(node: PageElement) -> str:
     if not isinstance(node, Tag):
         if type(node) is not NavigableString:
             return ""  # a comment or a doctype
@@ -55,9 +68,7 @@ def _render(node: PageElement, depth: int) -> str:
         is_code = node.code is not None or "notranslate" in node.get_attribute_list("class")
         text = node.get_text()
         return _PARAGRAPH + (f"```\n{text.rstrip()}\n```" if is_code else text) + _PARAGRAPH
-    if depth > _DEEPEST:
-        return node.get_text()
-    inner = "".join(_render(child, depth + 1) for child in node.children)
+    inner = "".join(_render(child) for child in node.children)
     if node.name == "blockquote":
         return f"{_PARAGRAPH}> " + _resolve(inner).replace("\n", "\n> ") + _PARAGRAPH
     if node.name in _MARKS:

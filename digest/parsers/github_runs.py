@@ -28,7 +28,7 @@ _AFTER_WORKFLOW = re.compile(r"(?:, Attempt #(\d{1,6}))?(?: ?- (.*))?")
 _WORKFLOW = re.compile(r"^Workflow:([^\n]*)", re.MULTILINE)
 _RUN = re.compile(rf"/actions/runs/({NUMBER})")
 _JOB = re.compile(rf"^ *\* ([^\n]{{1,1000}}) ({'|'.join(_JOB_OUTCOMES)}) \(\d+ annotations?\)", re.MULTILINE)
-_JOB_IN_HTML = re.compile(rf" / ([^\n]{{1,300}})\s*\n\s*((?i:{'|'.join(_JOB_OUTCOMES)}))\b")
+_JOB_IN_HTML = re.compile(rf" / ([^\n]{{1,300}}+)\n\s*+((?i:{'|'.join(_JOB_OUTCOMES)}))\b")
 
 
 def parse(notice: Notice) -> list[Report]:

@@ -43,7 +43,7 @@ _ITEM_TYPES: dict[str, ItemType] = {"pull": "pr", "issues": "issue", "issue": "i
 _ID = re.compile(rf"<({REPO})/({'|'.join(_ITEM_TYPES)}|releases|commit)/(\w{{1,40}})(/.*)?@github\.com>", re.ASCII)
 _FOOTERS = ("\nReply to this email directly", "\nView it on GitHub", "\nYou are receiving this because")
 _ABOVE_FOOTER = re.compile(
-    r"\n(?:(?:-- ?|---|—)\n*)?(?:(?:You are rec|Reply to this|View it on)[^\n]*\n*(?:https\S+\n+)?)*\Z"
+    r"\n(?:(?:-- ?|---|—)\n*)?(?:(?:You are rec|Reply to this|View it on)[^\n]*+\n*+(?:https\S++\n++)?)*\Z"
 )
 _SUBJECT_END = re.compile(r" ?\((?:(?:PR |Issue |Discussion )?#\d+|[0-9a-f]{7,40})\)$")
 _ANNOUNCED = re.compile(rf"({LOGIN}) (?:left a comment|created an issue) \({REPO}#\d+\)(?:\n|\Z)")

@@ -28,7 +28,7 @@ _HEAD = re.compile(
     rf"\s*+(?:Repository: (?P<name>{NAME})\n)?(?P<refs>(?:Updated (?:Branches|Tags):[^\n]*\n(?: +refs/[^\n]*\n)*+)++)"
 )
 _REF = re.compile(
-    r"(?P<ref>refs/\S+) (?:\[(?P<change>created|deleted)\](?: ->)? (?P<sha>[0-9a-f]+)"
+    r" (?P<ref>refs/\S++) (?:\[(?P<change>created|deleted)\](?: ->)? (?P<sha>[0-9a-f]+)"
     r"|(?P<before>[0-9a-f]+) -> (?:\[deleted\]|(?P<after>[0-9a-f]+)))(?P<forced> \(forced update\))?"
 )
 _COMMIT = re.compile(

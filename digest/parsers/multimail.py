@@ -37,7 +37,7 @@ _SUMMARY_LINE = re.compile(
     r"\n {0,10}(from|add|new|at|was|to|discard|omit)s? +([0-9a-f]{7,40})(?: {1,2}([^\n]*))?(?=\n|\Z)"
 )
 _COMMIT = re.compile(
-    r"\ncommit (?P<sha>[0-9a-f]{40})[^\n]*\n(?:Merge:[^\n]*\n)?Author: *(?P<author>[^<\n]*)[^\n]*\n"
+    r"\ncommit (?P<sha>[0-9a-f]{40})[^\n]*\n(?:Merge:[^\n]*\n)?Author: *+(?P<author>[^<\n]*+)[^\n]*+\n"
     r"(?:[A-Z]\w*:[^\n]*\n)*+(?P<message>(?:\n| {4}[^\n]*+\n?)*+)"
 )
 _SUBJECT = re.compile(

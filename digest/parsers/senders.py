@@ -7,7 +7,7 @@ from digest.parsers.outcomes import Outcome, Skipped
 
 OWN_ID_PREFIX = "<gitbox-digest."
 _GITBOX = re.compile(r"\bgit(?:@| at )(?:git\.)?apache\.org|\bGitBox\b|\(via GitHub\)")
-_GIT_HOSTS = re.compile(r"@(?:gitbox|git\d*(?:-[\w-]+)?)[\w.-]*\.apache\.org>")
+_GIT_HOSTS = re.compile(r"@git[\w.-]{0,100}\.apache\.org>")
 _APACHE = re.compile(r"(?:@| at )[\w.-]{0,40}apache\.org| via ")
 _REPLY = re.compile(r"(?:\[[^\]]{1,40}\] ?){0,2}(?:re|aw|fwd?|wg|sv) ?:", re.IGNORECASE)
 _GITHUB_THREAD = re.compile(r"<[^/@]+/[^/@]+/.*@github\.com>")

@@ -17,7 +17,7 @@ class Span(NamedTuple):
     style: str = ""
 
 
-_TOKEN = re.compile(r'<(/?)(\w+)((?:[^>"]|"[^"]*+")*+)>|([^<]++)')
+_TOKEN = re.compile(r'<(/?)(\w++)((?:[^>"]|"[^"]*+")*+)>|([^<]++)')
 _HREF = re.compile(r'href="([^"]*)"')
 _LEFT_OUT = {"blockquote", "table", "details", "h1", "h2", "h3", "h4", "h5", "h6"}
 _STYLES = {"code": "code", "pre": "code", "tt": "code", "strong": "strong", "b": "strong", "em": "em", "del": "del"}

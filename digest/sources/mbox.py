@@ -12,7 +12,7 @@ _KNOWN = (
     rb"|x-gm-thrid|x-mozilla-status|x-original-to|arc-seal|dkim-signature"
 )
 _KNOWN_HEADER = re.compile(rb"(?im)^(%b):" % _KNOWN)
-_HEADER_BLOCK = re.compile(rb"(?:[^\r\n][^\n]*+\n?)*+")
+_HEADER_BLOCK = re.compile(rb"(?:From [^\n]*+\n)?(?:(?!From [^ :])[^\r\n][^\n]*+\n?)*+")
 _STAMPED = rb"From [^\n]{0,900}? \d\d?:\d\d[^\n]{0,20} \d{4}[^\n]{0,40}\n"
 _USUAL_START = re.compile(_STAMPED + rb"(?i:%b):" % _KNOWN)
 _PLAIN_SEPARATOR = re.compile(_STAMPED + rb"|From (?:-[^\n]*|\S*(?: at \S+)?\s*)\n")

@@ -14,7 +14,7 @@ from digest.summary.model import State
 # A commit with only a pull request's title may be on that pull request's own branch, so it counts only here.
 _MAINLINE = re.compile(
     r"main|master|trunk|dev|devel|develop|development|next|(?:branch|release|releases|stable|maint|rel)\b.*"
-    r"|(?:[\w-]+[-_])?v?\d+(?:[._](?:\d+|x))+(?:[-_]\w+)?"
+    r"|(?:[\w-]{1,60}[-_])?v?\d{1,8}(?:[._](?:\d{1,8}|x)){1,6}(?:[-_]\w+)?"
 )
 _BY_NUMBER = timedelta(days=30)
 _BY_TITLE = timedelta(days=7)

@@ -32,7 +32,7 @@ _STEP = re.compile(
     re.MULTILINE,
 )
 _STATUS = re.compile(
-    r"(?:\d+ (?:New Fail|Cancelled J|Unrelated F|Pending|Unclassified F|Awaiting A)|No Failures)[^\n]*?(?=As of|$)",
+    r"(?:\d{1,6} (?:New Fail|Cancelled J|Unrelated F|Pending|Unclassified F|Awaiting A)|No Failures)[^\n]*?(?=As of|$)",
     re.M,
 )
 _CC = re.compile(r"^cc:? @[^\n]*", re.MULTILINE | re.IGNORECASE)

@@ -14,7 +14,7 @@ import re
 from dataclasses import replace
 from typing import Literal
 
-from bs4 import BeautifulSoup
+from bs4 import BeautifulSoup, Tag
 
 from digest.events import CiRun, Event, JobOutcome, RunOutcome
 from digest.mail.dates import parse_date
@@ -115,13 +115,13 @@ def _read_lines(text: str, stated: dict[str, int]) -> tuple[list[SeenJob], list[
 def _read_markup(soup: BeautifulSoup) -> tuple[list[SeenJob], list[Annotation]]:
     jobs: list[SeenJob] = []
     indexes: dict[str, int] = {}
-    for box in soup.select("streaming-graph-job"):
+    for box in _outermost(soup, "streaming-graph-job"):
         name, icon = (box.select_one('[data-target="streaming-graph-job.name"]'), box.select_one("svg[aria-label]"))
         label = " ".join((name or box).get_text().split())
         indexes[label] = len(jobs)
         jobs.append(SeenJob(label, _ICONS.get(str(icon["aria-label"]).strip(": ")) if icon else None))
     annotations = []
-    for box in soup.select("annotation-message"):
+    for box in _outermost(soup, "annotation-message"):
         heading = box.select_one('a[href*="/job/"] strong, a[href*="#annotation:"] strong')
         job = None
         if heading:
@@ -133,3 +133,7 @@ def _read_markup(soup: BeautifulSoup) -> tuple[list[SeenJob], list[Annotation]]:
         message = box.select_one('[data-target="annotation-message.annotationContainer"]') or box
         annotations.append(Annotation(job, level or "notice", message.get_text().replace("\xa0", " ").strip()))
     return jobs, annotations
+
+
+def _outermost(soup: BeautifulSoup, name: str) -> list[Tag]:
+    return [box for box in soup.select(name) if not box.find_parent(name)]
