@@ -139,7 +139,7 @@ class Job:
         ledger.advance(digest.name, replace(progress, until=period.end, mark=ledger.last_row))
 
     def _explain_quiet(self, digest: DigestConfig, period: Period, reader: Reader) -> str:
-        remark = f"{digest.name}: nothing happened in {format_days(period.first, period.last)}, so nothing is sent."
+        remark = f"{digest.name}: {format_days(period.first, period.last)} was quiet, so nothing is sent."
         if newest := reader.last_before(Period().end):
             day = day_of(newest, period.zone)
             morning = day + DAY * (1 if digest.every == "day" else 7 - day.weekday())

@@ -1,0 +1,48 @@
+"""Help, the manual and start-up."""
+
+import re
+import subprocess
+import sys
+
+import pytest
+from typer.main import get_command
+
+from digest.cli import app
+from digest.version import VERSION
+from tests.support import ROOT, SAMPLES
+
+COMMANDS = get_command(app).commands
+HEAVY = {"bs4", "comrak", "css_inline", "httpx", "imapclient", "jinja2", "nh3", "pydantic", "rich"}
+
+
+def imported_by(*arguments):
+    command = [sys.executable, "-X", "importtime", "-m", "digest", *arguments]
+    log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    return set(re.findall(r"\| +(\w+)", log))
+
+
+def test_version(cli):
+    assert cli("--version").stdout == f"digest {VERSION}\n"
+
+
+def test_version_loads_no_heavy_library():
+    loaded = imported_by("--version")
+    assert "typer" in loaded
+    assert loaded & (HEAVY | {"sqlite3"}) == set()
+
+
+def test_events_never_loads_the_renderer():
+    # Recent versions of Typer check arguments with pydantic.
+    assert imported_by("events", SAMPLES / "lantern-dev.mbox") & HEAVY <= {"pydantic"}
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_help_has_an_example(cli, name):
+    assert f"digest {name}" in cli(name, "--help").stdout.partition("Example")[2]
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_the_manual_has_every_command_and_flag(name):
+    manual = (ROOT / "docs" / "commands.md").read_text(encoding="utf-8")
+    flags = [flag for parameter in COMMANDS[name].params for flag in parameter.opts if flag.startswith("--")]
+    assert [word for word in (f"digest {name}", *flags) if word not in manual] == []

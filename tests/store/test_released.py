@@ -1,0 +1,40 @@
+"""A store of each released format opens whole. The dumps are never made again: add one with each new format.
+
+Each is `sqlite3 digest.db .dump`, plus its two pragmas, after MAILS were read and 2 March was sent.
+"""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from tests.delivery.cron import merged
+from tests.support import FIXTURES, gitbox, github, json_lines, mail, push, run
+
+MAILS = [
+    gitbox("2 08:00", "ida", "opened a new", 1, "Ready"),
+    gitbox("2 08:30", "jo", "commented on", 1, "Why?", anchor=11),
+    merged("2 09:00", 1),
+    push("2 09:00:05", "kimx", "Change 1 (#1)"),
+    run("2 09:30", "failed", 5),
+    mail("2 10:00", "GitBox <git@apache.org>", "Something new", "In no known format\n"),
+    merged("3 06:00", 2),
+]
+
+
+@pytest.mark.parametrize("dump", sorted(FIXTURES.glob("stores/*.sql")), ids=lambda path: path.stem)
+def test_the_job_goes_on_where_it_was(cron, dump):
+    with closing(sqlite3.connect(cron.folder / "digest.db")) as connection:
+        connection.executescript(dump.read_text(encoding="utf-8"))
+
+    def stored():
+        return json_lines(cron.cli("events", "--config", "digest.toml").stdout)
+
+    before = stored()
+    assert [event["kind"] for event in before] == ["opened", "comment", "merged", "push", "ci_run", "merged"]
+    # The same mail again, and another report of a stored comment, are still known for what they are.
+    cron.receive(*MAILS, github("2 08:30", "jo", "pull/1/c11", "Why?"))
+    assert cron.run("3 08:00") == []
+    assert len(stored()) == len(before)
+    assert cron.run("4 07:00") == [[2]]
+    assert "1 in the last 7 days" in cron.status("4 08:00", 0)
