@@ -8,6 +8,9 @@ import orjson
 
 from digest.store.database import Database, to_time
 
+# A branch's pushes and runs go on for years, and a change to one does not reach that far.
+_MOST_LATER = 200
+
 
 class Listings:
     """Named lists with one JSON value a day. Unless `lasting`, they are gone when the store is closed."""
@@ -61,7 +64,12 @@ def find_changes(database: Database, mark: int) -> Iterator[tuple[int, list[date
         (mark,),
     ).fetchall()
     for topic, times, start in changed:
-        later = database.execute("SELECT at FROM reports WHERE topic = ? AND +at >= ?", (topic, start))
+        later = database.execute(
+            "SELECT at FROM reports WHERE topic = ?1 AND comment > 0 AND +at >= ?2 UNION ALL"
+            " SELECT at FROM reports WHERE topic = ?1 AND comment < 0 AND +at >= ?2 UNION ALL SELECT at FROM"
+            " (SELECT at FROM reports WHERE topic = ?1 AND comment = 0 AND at >= ?2 ORDER BY at LIMIT ?3)",
+            (topic, start, _MOST_LATER),
+        )
         yield topic, [to_time(time) for time in {*map(int, times.split(",")), *(at for (at,) in later)}]
 
 

@@ -116,9 +116,8 @@ def _refold(database: Database, rows: list[_Row], mark: int) -> None:
         return
     by_number = {row.n: row for row in rows}
     stored = {row.n: _load(database, row.n, row.part) for row in rows}
-    settled = [row for row in rows if row.n <= mark and row.at is not None]
+    settled = {row: _shown(database, row.n) for row in rows if row.n <= mark and row.at is not None}
     database.executemany("DELETE FROM texts WHERE n = ?", [(-row.n,) for row in settled])
-    database.executemany("INSERT INTO changes VALUES (?, ?)", [(row.at, row.topic) for row in settled])
     for happening in fold(stored.values()):
         standing = [n for n in happening.rows if by_number[n].at is not None]
         lead = min(standing or happening.rows)
@@ -126,6 +125,13 @@ def _refold(database: Database, rows: list[_Row], mark: int) -> None:
             database.put("last_row", database.get("last_row") + 1)
             database.execute("UPDATE reports SET reissued = ? WHERE n = ?", (database.get("last_row"), lead))
         _write(database, happening, stored[lead])
+    # Rows years apart can share a key by chance; the site need not look at the old one again.
+    changed = [(row.at, row.topic) for row, before in settled.items() if _shown(database, row.n) != before]
+    database.executemany("INSERT INTO changes VALUES (?, ?)", changed)
+
+
+def _shown(database: Database, n: int) -> object:
+    return database.value("SELECT json FROM reports JOIN texts ON texts.n = shown WHERE reports.n = ?", n)
 
 
 def _write(database: Database, happening: Happening, lead: Stored) -> None:
