@@ -33,13 +33,13 @@ def parse_day(text: str, today: date, flag: str) -> date:
     try:
         if text.lower() in ("today", "yesterday"):
             return today if text.lower() == "today" else today - DAY
-        if span := re.fullmatch(r"([1-9]\d{0,4})d", text):
+        if flag == "--since" and (span := re.fullmatch(r"([1-9]\d{0,4})d", text)):
             return max(today - (int(span[1]) - 1) * DAY, FIRST_DAY)
         if re.fullmatch(r"\d{4}-\d\d-\d\d", text):
             return min(max(date.fromisoformat(text), FIRST_DAY), LAST_DAY)
     except ValueError:  # 2026-02-30
         pass
-    raise UsageError(f"{flag}: {text!r} is not a date; write YYYY-MM-DD, today, yesterday, or 7d for a week")
+    raise UsageError(f"{flag}: {text!r} is not a date; write YYYY-MM-DD, today or yesterday, or --since 7d for a week")
 
 
 def start_of(day: date, zone: tzinfo) -> datetime:

@@ -46,6 +46,7 @@ def init(
     program = [str(script)] if script.stem == "digest" else [sys.executable, "-m", "digest"]
     line = shlex.join([*program, "run", "--config", str(config.absolute())]).replace("%", r"\%")
     print(f"Wrote {config}. Edit it, try it with `digest run --dry-run`, then add this with `crontab -e`:")
+    print("(Cron does not read your shell's profile: set the password's variable in the crontab, or use a command.)")
     print(f"\n0 7 * * * {line}")
 
 

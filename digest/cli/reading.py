@@ -10,11 +10,15 @@ from typer import Option
 from digest.cli import options as o
 from digest.cli.terminal import page, show_progress, tell, text_width, wants_colour
 from digest.errors import DigestError, UsageError, describe_os_error
+from digest.render.safety import one_line
 from digest.wording import count
 
 if TYPE_CHECKING:
     from digest.cli.session import Session
+    from digest.render.templates import Templates
     from digest.summary.model import Digest
+
+_SUFFIXES = {".html": o.Format.HTML, ".md": o.Format.MARKDOWN, ".json": o.Format.JSON}
 
 
 def build(
@@ -43,12 +47,16 @@ def build(
     """
     from digest.cli.session import Flags, open_session
     from digest.render.site import Site, SiteSettings, claim_folder
-    from digest.render.templates import Templates
 
     claim_folder(out)
-    chosen = Templates(templates)
+    chosen = _load_templates(templates)
     with open_session(Flags(sources, day, since, until, timezone, repo, exclude_repo, config, enrich)) as session:
         notes = session.notes if _has_events(session) else [*session.notes, session.explain_nothing()]
+        if not _has_events(session) and (out / "days").is_dir():  # more likely a slip than a wish to empty it
+            tell(notes[-1])
+            print(f"Nothing written. The site in {out} was left as it is.")
+            return
+        _check_viewer(session, viewer)
         url = session.config.site.url if session.config and session.config.site else None
         options = session.options(viewer, bots.value)
         settings = SiteSettings(out, session.period, session.repos, options, chosen, url, tuple(notes))
@@ -91,14 +99,18 @@ def read(
     from digest.cli.session import Flags, open_session
     from digest.summary.build import summarise
     from digest.summary.facts import gather
-    from digest.summary.notes import note_unrecognised
+    from digest.summary.notes import note_pruned, note_unrecognised
 
     if out:
         _check_output(out, sources or [])
+        if output_format is o.Format.TEXT and (meant := _SUFFIXES.get(out.suffix.lower())):
+            tell(f"{out} gets plain text; for {meant}, add --format {meant}.")
     with open_session(Flags(sources, day, since, until, timezone, repo, exclude_repo, config, enrich)) as session:
         reader, period = session.reader, session.period
         found = reader.between(period.start, period.end)
-        notes = [*session.notes, *note_unrecognised(reader, period), *([] if found else [session.explain_nothing()])]
+        notes = [*session.notes, *note_unrecognised(reader, period)]
+        notes += note_pruned(reader, period) if found else [session.explain_nothing()]
+        _check_viewer(session, viewer)
         digest = summarise(gather(reader, found, period.end), period, session.options(viewer, bots.value), notes)
         text = _render(digest, by, output_format, templates, show_bots=bots is o.Bots.SHOW, to_file=out is not None)
         if not found and (out or output_format is not o.Format.TEXT):
@@ -115,6 +127,20 @@ def read(
         sys.stdout.flush()
 
 
+def _check_viewer(session: "Session", viewer: str | None) -> None:
+    if viewer and not session.reader.has_actor(one_line(viewer.removeprefix("@"))):
+        tell(f"--for: {viewer} did nothing in this input; if that is unexpected, check the login.")
+
+
+def _load_templates(folder: Path | None) -> "Templates":
+    from digest.render.templates import Templates, find_unused
+
+    templates = Templates(folder)
+    for path in find_unused(folder) if folder else ():
+        tell(f"{path} replaces no template and was not used; the styles are site.css and mail.css, for instance.")
+    return templates
+
+
 def _check_output(out: Path, sources: list[str]) -> None:
     if out.is_dir() or not out.parent.is_dir():
         raise UsageError(f"cannot write {out}; name a file in a folder that exists")
@@ -128,10 +154,9 @@ def _render(
     from digest.render.documents import render_html, render_json
     from digest.render.layout import Room
     from digest.render.outline import Outline
-    from digest.render.templates import Templates
     from digest.render.text import render_markdown_document, render_text
 
-    chosen = Templates(templates)
+    chosen = _load_templates(templates)
     if form is o.Format.JSON:
         return render_json(digest)
     if form is o.Format.HTML:

@@ -19,7 +19,7 @@ def read_secret(variable: str, command: list[str] | None, folder: Path) -> str:
             command, capture_output=True, stdin=subprocess.DEVNULL, timeout=_COMMAND_SECONDS, cwd=folder
         )
     except OSError as error:
-        raise DigestError(f"password_command cannot be run: {describe_os_error(error)}; give its full path") from None
+        raise DigestError(f"password_command cannot be run: {describe_os_error(error)}; check its full path") from None
     except subprocess.TimeoutExpired:
         raise DigestError(
             f"password_command gave no answer in {_COMMAND_SECONDS} seconds; it must not prompt"

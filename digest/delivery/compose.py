@@ -48,7 +48,8 @@ def compose(
 ) -> Composed:
     """`token` makes the Message-ID."""
     days = format_days(digest.first_day, digest.last_day)
-    subject = config.subject.format(project=digest.project, period=days, headline=digest.headline, name=config.name)
+    headline = f"{len(digest.needs_you)} for you, {digest.headline}" if digest.needs_you else digest.headline
+    subject = config.subject.format(project=digest.project, period=days, headline=headline, name=config.name)
     subject = one_line(subject)[:_SUBJECT_CHARS]
     message_id = f"{OWN_ID_PREFIX}{token}@{parseaddr(sender)[1].partition('@')[2]}>"
     # Written here, because `email` alters long subjects and List-Unsubscribe when it folds them.

@@ -27,6 +27,17 @@ def starting_progress(now: datetime, every: Every, zone: tzinfo) -> Progress:
     return Progress(start, start, 0)
 
 
+def come_back(
+    progress: Progress, newest_covered: datetime | None, now: datetime, every: Every, zone: tzinfo
+) -> Progress:
+    """After a run with a clock that was ahead: as far back as is possible without sending anything again."""
+    until = last_complete(now, every, zone).start
+    if newest_covered:
+        until = max(until, period_around(day_of(newest_covered, zone), every, zone).end)
+    until = min(until, progress.until)
+    return Progress(min(progress.began, until), until, progress.mark)
+
+
 def find_due(progress: Progress, now: datetime, every: Every, zone: tzinfo) -> Period | None:
     """All complete periods that no edition has covered, as one."""
     last = last_complete(now, every, zone)

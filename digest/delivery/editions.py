@@ -14,7 +14,7 @@ from digest.render.paths import slug
 from digest.store.reader import Reader
 from digest.summary.build import summarise
 from digest.summary.facts import gather
-from digest.summary.notes import note_unrecognised
+from digest.summary.notes import note_pruned, note_unrecognised
 from digest.wording import count
 
 
@@ -31,7 +31,7 @@ def make_edition(
 ) -> Composed:
     """The same events make the same Message-ID, even from a store that was lost and filled again."""
     assert config.smtp
-    notes = [*notes, *note_unrecognised(reader, period)]
+    notes = [*notes, *note_pruned(reader, period), *note_unrecognised(reader, period)]
     if late:
         days = format_days(day_of(late[0].time, period.zone), day_of(late[-1].time, period.zone))
         notes.append(

@@ -12,13 +12,13 @@ from pathlib import Path
 
 from digest.config.model import Config, DigestConfig
 from digest.delivery.compose import address_to
-from digest.delivery.due import find_due, starting_progress
+from digest.delivery.due import come_back, find_due, starting_progress
 from digest.delivery.editions import make_edition, save_eml
 from digest.delivery.transport import DeferredError, RefusedError, Transport, UnavailableError
 from digest.errors import DigestError
 from digest.ingest import Ingest
 from digest.parsers.outcomes import Outcome
-from digest.period import DAY, Period, Repos, day_of, format_day, format_days
+from digest.period import DAY, Period, Repos, day_of, format_day, format_days, start_of
 from digest.render.site import Site, SiteSettings
 from digest.render.templates import Templates
 from digest.sources.items import RawMail
@@ -28,6 +28,7 @@ from digest.store.ledger import Delivery, Ledger, Progress
 from digest.store.listings import forget_changes
 from digest.store.prune import prune
 from digest.store.reader import Reader
+from digest.summary.notes import NO_MATCH
 from digest.version import VERSION
 from digest.workers import count_workers
 
@@ -56,9 +57,9 @@ class Job:
 
     def run(self) -> None:
         self._prepare()
+        self._prune()
         self._refresh_site()  # before the mail that links to it
         self._deliver()
-        self._prune()
 
     def rehearse(self) -> list[Delivery]:
         """What a run would send. The store is left as it was."""
@@ -72,8 +73,7 @@ class Job:
     def _prepare(self) -> None:
         with self.database.transaction():
             for digest in self.config.digest:
-                if not self._ledger.progress(digest.name):
-                    self._ledger.advance(digest.name, starting_progress(self.now, digest.every, self.config.zone))
+                self._ledger.advance(digest.name, self._find_start(digest))
             if kept := self._ledger.unrecognised_for(VERSION):
                 Ingest(self.database, self.now).read(RawMail(data, "the store") for data in kept)
         for source in self.config.source:
@@ -82,6 +82,14 @@ class Job:
         for digest in self.config.digest:
             with self.database.transaction():
                 self._queue(digest)
+
+    def _find_start(self, digest: DigestConfig) -> Progress:
+        progress, zone = self._ledger.progress(digest.name), self.config.zone
+        if progress is None:
+            return starting_progress(self.now, digest.every, zone)
+        if progress.until > self.now:
+            return come_back(progress, self._ledger.newest_covered(progress), self.now, digest.every, zone)
+        return progress
 
     def _progresses(self) -> list[Progress]:
         return [progress for digest in self.config.digest if (progress := self._ledger.progress(digest.name))]
@@ -139,11 +147,13 @@ class Job:
         ledger.advance(digest.name, replace(progress, until=period.end, mark=ledger.last_row))
 
     def _explain_quiet(self, digest: DigestConfig, period: Period, reader: Reader) -> str:
+        if reader.matches_nothing():
+            return f"{digest.name}: nothing is sent, since {NO_MATCH}."
         remark = f"{digest.name}: {format_days(period.first, period.last)} was quiet, so nothing is sent."
         if newest := reader.last_before(Period().end):
             day = day_of(newest, period.zone)
             morning = day + DAY * (1 if digest.every == "day" else 7 - day.weekday())
-            remark += f" The newest mail is of {format_day(day)}; to see it, add --now {morning}T07:00"
+            remark += f" The newest mail is of {format_day(day)}; to see it, use --dry-run --now {morning}T07:00"
         return remark
 
     def _is_wanted(self, delivery: Delivery) -> bool:
@@ -204,7 +214,8 @@ class Job:
     def _prune(self) -> None:
         if self.config.keep_days:
             progresses = self._progresses()
-            before = min([self.now - self.config.keep_days * DAY, *(progress.until for progress in progresses)])
+            oldest_kept = start_of(day_of(self.now, self.config.zone) - self.config.keep_days * DAY, self.config.zone)
+            before = min([oldest_kept, *(progress.until for progress in progresses)])
             mark = min((progress.mark for progress in progresses), default=self._ledger.last_row)
             with self.database.transaction():
                 prune(self.database, before, mark)

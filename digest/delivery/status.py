@@ -11,6 +11,7 @@ from digest.period import DAY, Period, Repos, day_of, format_day
 from digest.store.database import Database
 from digest.store.ledger import Ledger
 from digest.store.reader import Reader
+from digest.summary.notes import NO_MATCH
 from digest.wording import count
 
 # A job that runs once a day, at any hour, is never later than this.
@@ -60,22 +61,25 @@ def _check_digest(database: Database, digest: DigestConfig, config: Config, now:
         return
     latest = ledger.latest(digest.name)
     sent = max((d.time for d in latest if d.state == "sent" and d.time), default=None)
-    events, late = Reader(database, digest.selection).unsent(
-        progress.until, Period().end, progress.began, progress.mark
-    )
+    reader = Reader(database, digest.selection)
+    events, late = reader.unsent(progress.until, Period().end, progress.began, progress.mark)
     through = format_day(day_of(progress.until, config.zone) - DAY)
     waiting = count(len(events) + len(late), "event")
     text = f"{name}: done through {through}, last sent {_when(sent, config)}, {waiting} waiting"
-    yield Check("overdue" if find_due(progress, now - GRACE, digest.every, config.zone) else "ok", text)
-    for delivery in (
-        *(d for d in ledger.waiting() if d.digest == digest.name),
-        *(d for d in latest if d.state == "refused"),
-    ):
-        if delivery.recipient in digest.recipients:
-            state = "was refused" if delivery.state == "refused" else "is still waiting"
-            yield Check(
-                "failing", f"{name}: the mail to {delivery.recipient} {state}: {delivery.detail or 'not tried yet'}"
-            )
+    unsent = (*(d for d in ledger.waiting() if d.digest == digest.name), *(d for d in latest if d.state == "refused"))
+    failed = [delivery for delivery in unsent if delivery.recipient in digest.recipients]
+    if find_due(progress, now - GRACE, digest.every, config.zone):
+        yield Check("overdue", text)
+    elif progress.until > now:
+        yield Check("warning", f"{text}; a run had a later clock or --now, and the next run goes back")
+    elif reader.matches_nothing():
+        yield Check("warning", f"{text}; {NO_MATCH}")
+    else:
+        yield Check("failing" if failed else "ok", text)
+    for delivery in failed:
+        state = "was refused" if delivery.state == "refused" else "is still waiting"
+        detail = delivery.detail or "not tried yet"
+        yield Check("failing", f"{name}: the mail to {delivery.recipient} {state}: {detail}")
 
 
 def _check_unrecognised(reader: Reader, now: datetime) -> Iterator[Check]:

@@ -138,7 +138,7 @@ class Transport:
             )
         except OSError as error:
             raise UnavailableError(
-                f"{command[0]} cannot be run: {describe_os_error(error)}; give its full path"
+                f"{command[0]} cannot be run: {describe_os_error(error)}; check its full path"
             ) from None
         except subprocess.TimeoutExpired:
             raise UnavailableError(f"{command[0]} did not finish in {TIMEOUT_SECONDS} seconds") from None

@@ -27,7 +27,7 @@ _CHANGES = {"created": "created", "forced": "force-pushed", "deleted": "deleted"
 def period_of(digest: Digest) -> str:
     if digest.first_day and digest.first_day == digest.last_day:
         return long_day(digest.first_day)
-    return format_days(digest.first_day, digest.last_day) if digest.first_day or digest.last_day else "No mail"
+    return format_days(digest.first_day, digest.last_day) if digest.first_day or digest.last_day else "No events"
 
 
 def long_day(day: date) -> str:

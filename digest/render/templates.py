@@ -38,6 +38,13 @@ def diff_to_html(diff: str) -> Markup:
     return Markup("".join(f"<span{_DIFF_CLASSES.get(line[:1], '')}>{line or ' '}</span>" for line in lines))
 
 
+def find_unused(overrides: Path) -> list[Path]:
+    """Files that have no built-in template's name, and that no other file there names."""
+    files = sorted(path for path in overrides.glob("*") if path.suffix in (".html", ".css", ".js", ".xml"))
+    named = "".join(path.read_text("utf-8", "replace") for path in files if path.is_file())
+    return [path for path in files if not (BUILT_IN / path.name).exists() and path.name not in named]
+
+
 class Templates:
     def __init__(self, overrides: Path | None = None) -> None:
         if overrides and not overrides.is_dir():

@@ -40,7 +40,7 @@ def render_text(lines: Iterable[Line], width: int, *, colour: bool) -> str:
             hang = 2 if index and indent else 0
             out.append(" " * (indent + hang) + "".join(_dress(span) if colour else span.text for span in row).rstrip())
         if line.role in ("title", "heading") and not colour:
-            out.append(("=" if line.role == "title" else "-") * min(cell_len(out[-1]), width))
+            out.append(("=" if line.role == "title" else "-") * min(max(map(cell_len, out[-len(rows) :])), width))
         if line.url and not colour:
             out.append(f"    {quote(line.url, _URL_SAFE)}")
     return "\n".join(out) + "\n"

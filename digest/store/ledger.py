@@ -77,6 +77,11 @@ class Ledger:
         row = (digest, to_seconds(progress.began), to_seconds(progress.until), progress.mark)
         self._database.execute("INSERT OR REPLACE INTO digests VALUES (?, ?, ?, ?)", row)
 
+    def newest_covered(self, progress: Progress) -> datetime | None:
+        query = "SELECT max(time) FROM reports WHERE n <= ? AND time >= ? AND time < ?"
+        time = self._database.value(query, progress.mark, to_seconds(progress.began), to_seconds(progress.until))
+        return None if time is None else to_time(time)
+
     def queue(
         self, digest: str, until: datetime, message_id: str, subject: str, message: bytes, to: Sequence[str]
     ) -> None:

@@ -7,7 +7,9 @@ from digest.store.database import Database, to_seconds
 
 def prune(database: Database, before: datetime, sent_mark: int) -> None:
     """Rows after `sent_mark` stay, since a digest still waits for them. Mail from before is refused from now on."""
-    horizon = max(to_seconds(before), database.get("pruned_before") or 0)
+    # Never past the newest event, or one run with a wrong clock would shut out the mail to come.
+    after_newest = database.value("SELECT max(at) + 1 FROM reports") or 0
+    horizon = max(min(to_seconds(before), after_newest), database.get("pruned_before") or 0)
     database.put("pruned_before", horizon)
     database.execute("CREATE TEMP TABLE doomed (n INTEGER PRIMARY KEY)")
     database.execute(

@@ -43,6 +43,17 @@ class Reader:
         at = self._database.value(f"SELECT at FROM reports WHERE {condition} LIMIT 1", to_seconds(moment))
         return None if at is None else to_time(at)
 
+    def matches_nothing(self) -> bool:
+        """There are events, but none of the chosen repositories."""
+        exists = "SELECT 1 FROM reports WHERE {} LIMIT 1"
+        return bool(self._database.value(exists.format(1)) and not self._database.value(exists.format(self._selected)))
+
+    def has_actor(self, name: str) -> bool:
+        return bool(self._database.value("SELECT 1 FROM reports WHERE actor = ? COLLATE NOCASE LIMIT 1", name))
+
+    def pruned_before(self) -> datetime | None:
+        return to_time(horizon) if (horizon := self._database.get("pruned_before")) else None
+
     def has_topic(self, topic: int) -> bool:
         return bool(self._database.value("SELECT 1 FROM reports WHERE topic = ? LIMIT 1", topic))
 

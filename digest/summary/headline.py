@@ -1,4 +1,4 @@
-"""A period in one sentence. Each item is counted once, under its section."""
+"""A period in one sentence. Each item is counted once, under its section; failing CI is said besides."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -17,11 +17,13 @@ def write_headline(
     has_events: bool,
 ) -> str:
     sections = Counter(item.section for item in items)
-    live = [flow for item in items if item.state not in ("merged", "closed") for flow in item.workflows]
-    failing = sum(flow.state in FAILING for flow in (*workflows, *live))
+    live = [item for item in items if item.state not in ("merged", "closed")]
+    failing = sum(flow.state in FAILING for flow in workflows)
+    failing_items = sum(any(flow.state in FAILING for flow in item.workflows) for item in live)
     discussions = sum(item.section == "new_issues" and item.item_type == "discussion" for item in items)
     main = [
         (failing, f"{count(failing, 'workflow')} failing"),
+        (failing_items, f"{count(failing_items, 'pull request')} failing"),
         (len(releases), count(len(releases), "release")),
         (sections["merged"], f"{sections['merged']} merged"),
         (sections["new"], count(sections["new"], "new pull request")),

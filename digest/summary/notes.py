@@ -4,6 +4,15 @@ from digest.period import Period, day_of, format_days
 from digest.store.reader import Reader
 from digest.wording import count
 
+NO_MATCH = "no mail so far is of its repositories; check repos and exclude_repos"
+
+
+def note_pruned(reader: Reader, period: Period) -> list[str]:
+    horizon = reader.pruned_before()
+    if horizon is None or period.first is None or period.start >= horizon:
+        return []
+    return [f"Events before {horizon.astimezone(period.zone):%Y-%m-%d %H:%M} are no longer kept (keep_days)."]
+
 
 def note_unrecognised(reader: Reader, period: Period) -> list[str]:
     number = reader.count_unrecognised(period.start, period.end)
@@ -14,6 +23,8 @@ def note_unrecognised(reader: Reader, period: Period) -> list[str]:
 
 def note_nothing(reader: Reader, period: Period) -> str:
     """`reader` is over all repositories."""
+    if (horizon := reader.pruned_before()) and (period.end <= horizon or not reader.first_from(horizon)):
+        return "The store has no events of that time; older ones are pruned (keep_days)."
     everything = Period(zone=period.zone)
     first, last = reader.first_from(everything.start), reader.last_before(everything.end)
     if first is None or last is None:

@@ -133,3 +133,30 @@ def test_config_is_read_only_when_named_and_flags_win(cli, box, tmp_path):
     [event] = json_lines(cli("events", name, "--day", "2026-03-03", "--config", "digest.toml").stdout)
     assert event["bot"]
     assert numbers(cli("events", name, "--day", "2026-03-02", "--config", "digest.toml", "--tz", "UTC")) == [1]
+
+
+def test_a_build_that_finds_nothing_leaves_a_site_alone(cli, tmp_path):
+    cli("build", SAMPLES, "--out", "site")
+    before = {path: path.read_bytes() for path in tmp_path.rglob("*.html")}
+    assert "left as it is" in cli("build", SAMPLES, "--out", "site", "--repo", "apache/lantren").stdout
+    assert {path: path.read_bytes() for path in tmp_path.rglob("*.html")} == before
+
+
+def test_likely_slips_get_a_hint(cli, tmp_path):
+    (tmp_path / "mine").mkdir()
+    for name, text in {"style.css": "", "mail.css": '{% include "part.css" %}', "part.css": ""}.items():
+        (tmp_path / "mine" / name).write_text(text)
+    hints = cli("read", SAMPLES, "--for", "mirabell", "--out", "x.html", "--templates", "mine").stderr
+    assert "mirabell did nothing" in hints
+    assert "add --format html" in hints
+    assert "style.css replaces no template" in hints
+    assert "part.css" not in hints
+    assert cli("read", SAMPLES, "--for", "@Mirabel").stderr.count("\n") == 1
+
+
+def test_only_since_takes_a_number_of_days(cli):
+    assert "--since 7d" in cli("read", SAMPLES, "--day", "7d", code=2).stderr
+
+
+def test_a_failing_pull_request_is_not_called_a_failing_workflow(cli):
+    assert "\n1 pull request failing, " in cli("read", SAMPLES, "--day", "2026-12-17").stdout

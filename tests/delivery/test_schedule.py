@@ -5,6 +5,8 @@ import shutil
 import subprocess
 import sys
 
+import pytest
+
 from tests.delivery.cron import IDA, JO, changes, merged
 from tests.support import ROOT, gitbox, json_lines, mail
 
@@ -100,7 +102,7 @@ def test_the_example_config_works_as_it_is(cli, tmp_path):
     flags = ("run", "--config", "samples/digest.toml", "--dry-run")
     assert cli(*flags, "--now", "2026-12-17T07:00", "--save", "preview").stdout.count("would send") == 2
     assert len(list((tmp_path / "preview").glob("*.eml"))) == 2
-    assert "add --now 2026-12-18T07:00" in cli(*flags, "--now", "2030-01-01T07:00").stdout
+    assert "--dry-run --now 2026-12-18T07:00" in cli(*flags, "--now", "2030-01-01T07:00").stdout
     assert list(tmp_path.rglob("*.db*")) == []
 
 
@@ -129,3 +131,37 @@ def test_rising_unrecognised_mail_is_told_to_readers_and_to_status(cron):
     cron.run("3 07:00")
     assert "3 mails looked like notifications" in cron.inbox.mails[0].text
     assert "warning  unrecognised mail is rising" in cron.status("3 08:00", code=0)
+
+
+@pytest.mark.parametrize("has_run_before", [True, False])
+def test_a_run_with_a_clock_a_year_ahead_stops_nothing(cron, has_run_before):
+    cron.configure(top="keep_days = 30")
+    cron.receive(merged("2 09:00", 1), merged("3 06:00", 2))
+    if has_run_before:
+        assert cron.run("3 07:00") == [[1]]
+    assert cron.run("2027-03-03T07:00") == ([[2]] if has_run_before else [])
+    assert "later clock" in cron.status("3 08:00", 0)
+    cron.receive(merged("3 09:00", 3), merged("4 09:00", 4))
+    assert [number for mail in cron.run("4 07:00") + cron.run("5 07:00") for number in mail] == [3, 4]
+
+
+def test_a_clock_set_back_repeats_nothing(cron):
+    cron.receive(merged("2 09:00", 1), merged("4 09:00", 2))
+    assert cron.run("3 07:00") + cron.run("6 07:00") == [[1], [2]]
+    assert cron.run("2 07:00") + cron.run("3 07:00") + cron.run("7 07:00") == []
+
+
+def test_repos_that_match_nothing_are_pointed_out(cron):
+    cron.configure(digest="repos = ['apache/gimzo']")
+    cron.receive(merged("2 09:00", 1))
+    cron.run("3 07:00", "--dry-run")
+    assert "check repos" in cron.done.stdout
+    assert cron.run("3 07:00") == []
+    assert "check repos" in cron.status("3 08:00", 0)
+
+
+def test_a_personal_subject_says_how_much_waits(cron):
+    cron.configure(digest="for = 'ida'")
+    cron.receive(gitbox("2 09:00", "jo", "commented on", 1, "@ida ping", anchor=1))
+    cron.run("3 07:00")
+    assert b"2 Mar 2026: 1 for you, " in cron.inbox.mails[0].raw

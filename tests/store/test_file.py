@@ -82,6 +82,16 @@ def test_pruned_mail_is_never_sent_again(cron):
     assert cron.run("11 07:00") == [[4]]
 
 
+def test_pruning_reaches_the_site_at_once_and_is_owned_up_to(cron):
+    cron.configure(top="keep_days = 5", digest="every = 'week'", more="[site]\nout = 'site'")
+    cron.receive(merged("3 09:00", 1), merged("4 01:00", 2))
+    assert cron.run("9 07:00") == [[1, 2]]
+    assert [path.name for path in cron.folder.glob("site/days/*-??.html")] == ["2026-03-04.html"]
+    cron.cli("send", "daily", "--day", "2026-03-03")
+    assert "Events before 2026-03-04 00:00 are no longer kept" in cron.inbox.mails[-1].text
+    assert "keep_days" in cron.cli("read", "--config", "digest.toml", "--day", "2026-03-03").stdout
+
+
 def test_a_later_version_reads_what_this_one_could_not(cron):
     cron.receive(github("2 09:00", "kim", "pull/1/novelty/5", "Hello"))
     assert cron.run("3 07:00") == []
