@@ -1,6 +1,7 @@
 """python -m bench [speed|scale|cron|extremes]: see docs/performance.md."""
 
 import argparse
+import compileall
 import os
 import platform
 import shutil
@@ -12,6 +13,7 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
+import digest
 from bench import extremes
 from bench.generate import LAST_DAY, MAILS_A_DAY, BusyList, invent, multiply, write
 from bench.measure import DIGEST, Cost, measure, report, take_turns
@@ -128,6 +130,7 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=3)
     given = parser.parse_args()
     print(f"Python {platform.python_version()}, {platform.system()} {platform.machine()}, {os.cpu_count()} cores")
+    compileall.compile_dir(Path(digest.__file__).parent, quiet=1)  # as pip has done for the others
     with tempfile.TemporaryDirectory() as folder:
         parts[given.part](Path(folder), given.corpus, given.runs)
 

@@ -83,8 +83,10 @@ class Pages:
         ]
         return DayPages(day, files, listed, [paths.key_of(item) for item in digest.items])
 
-    def of_item(self, given: tuple[ItemKey, Facts]) -> ItemPage | None:
-        key, facts = given
+    def of_items(self, given: list[tuple[ItemKey, Facts]]) -> list[ItemPage]:
+        return [page for key, facts in given if (page := self._of_item(key, facts))]
+
+    def _of_item(self, key: ItemKey, facts: Facts) -> ItemPage | None:
         item = summarise_item(facts, key, self.period, self.options)
         if item is None:
             return None

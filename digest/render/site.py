@@ -5,6 +5,7 @@ from calendar import Calendar
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date, datetime
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +29,7 @@ from digest.version import VERSION
 from digest.workers import count_workers, map_in_order
 
 _FIXED = ("index.html", "style.css", "site.js", "feed.xml")
+_ITEMS_A_BATCH = 10
 _PERSON_DAYS = 60
 _RECENT_DAYS = 30
 
@@ -118,7 +120,8 @@ class Site:
         self._write_days(neighbours)
         end = self._period.end
         facts = ((key, gather_item(self._reader, key, end, self._pairings)) for key in self._write_days(days))
-        for item in filter(None, map_in_order(self._pages.of_item, facts, count_workers())):
+        batches = iter(lambda: list(islice(facts, _ITEMS_A_BATCH)), [])
+        for item in chain.from_iterable(map_in_order(self._pages.of_items, batches, count_workers())):
             self._save(item.name, item.text)
             self._listings.put("items", str(item_topic(item.key)), item.name)
         for page in self._people:

@@ -72,6 +72,7 @@ def open_temporary() -> Iterator[Database]:
         connection.execute(_CACHE)  # after the page size, by which it is counted
         database = Database(connection, is_temporary=True)
         database.run_script(schema.TABLES)
+        database.execute("BEGIN")  # and never a commit, which would write the whole cache out
         yield database
 
 

@@ -11,7 +11,7 @@ from digest.store.keys import comment_key, find_clues, happening_key, hash_text,
 
 # id, key, part, stray, time, topic, comment, kind, repo, actor
 Columns = tuple[str, int, int, int | None, int, int, int, str, str | None, str | None]
-Row = tuple[Columns, bytes, set[int]]
+Row = tuple[Columns, bytes, tuple[int, ...]]
 
 
 class Label(NamedTuple):
@@ -56,6 +56,6 @@ def make_rows(reports: Sequence[Report], label: Label | None) -> Notification:
         key = (stray or hash_text(event.id)) if part else happening_key(event, topic)
         time = int(event.time.timestamp())
         columns = (event.id, key, part, stray, time, topic, comment_key(event), event.kind, event.repo, event.actor)
-        rows.append((columns, encode_event(event), set(find_clues(event))))
+        rows.append((columns, encode_event(event), tuple(set(find_clues(event)))))
     content = crc32(b"".join([row[1] for row in rows]))
     return Notification(mail_key(reports[0].event.id), content, rows[0][0][4], rows, label)
