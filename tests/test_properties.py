@@ -6,6 +6,7 @@ import email
 import gzip
 import lzma
 import quopri
+import re
 import tempfile
 from pathlib import Path
 
@@ -91,3 +92,8 @@ LINES = st.sampled_from(["From me", ">From me", "-- ", "-" * 64, "##########", "
 def test_what_a_person_wrote_comes_back(lines):
     text = "\n".join(["start", *lines, "end"])
     assert [event.body for event in digest.parse(gitbox("2 09:00", "ida", "commented on", 1, text))] == [text]
+
+
+@given(mailboxes, st.sampled_from([rb"(?<=[^\r\n])(?=\r?\n)", rb"(?<!\r)(?=\r?\n)"]))
+def test_a_space_at_the_end_of_every_line(mails, line_end):
+    assert events_of(*(re.sub(line_end, b" ", one) for one in mails)) == events_of(*mails)

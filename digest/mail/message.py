@@ -12,6 +12,7 @@ from digest.mail.mime import find_parts
 
 _BEFORE_HEADERS = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(?:>?From (?! *:)([^\n]*+)\n)?")
 _LONE_RETURN = re.compile(rb"\r(?![\r\n])")
+_PADDED_HEAD = re.compile(rb"(?:[^\n]{2,}+(?<= )\n){3,}+ ?\n")
 _BRACKETED = re.compile(r"<[^<>]*+>")
 
 
@@ -39,6 +40,8 @@ class Mail:
             raise UnreadableError(f"it is larger than the limit of {limits.MAIL_BYTES // limits.MB} MB")
         if 13 in data:
             data = _clean_returns(data)
+        if _PADDED_HEAD.match(data):  # every header ends in a space, so something has padded all lines
+            data = data.replace(b" \n", b"\n")
         lead = _BEFORE_HEADERS.match(data)
         assert lead  # all of it is optional
         self._arrival = arrival or (lead[1] or b"").decode("latin-1")
