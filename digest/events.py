@@ -141,6 +141,29 @@ class Release(Event):
     tag: str | None = None
 
 
+EVENT_TYPES: dict[Kind, type[Event]] = {
+    "opened": Opened,
+    "reopened": Opened,
+    "closed": Closed,
+    "merged": Closed,
+    "comment": Comment,
+    "comment_edited": Comment,
+    "comment_deleted": Comment,
+    "review_comment": ReviewComment,
+    "review": Review,
+    "review_requested": Request,
+    "assigned": Request,
+    "push": Push,
+    "ci_run": CiRun,
+    "release": Release,
+}
+
+
+def is_from_github(event: Event) -> bool:
+    """Mailed by GitHub itself, and not by GitBox."""
+    return (event.message_id or "").endswith("@github.com>")
+
+
 def anchor_of(event: Event) -> str | None:
     """The part of the link that names a comment, review or state change on GitHub."""
     return event.url.partition("#")[2] or None if event.url else None

@@ -51,8 +51,9 @@ def build(
     claim_folder(out)
     chosen = _load_templates(templates)
     with open_session(Flags(sources, day, since, until, timezone, repo, exclude_repo, config, enrich)) as session:
-        notes = session.notes if _has_events(session) else [*session.notes, session.explain_nothing()]
-        if not _has_events(session) and (out / "days").is_dir():  # more likely a slip than a wish to empty it
+        has_events = session.reader.has_events(session.period)
+        notes = session.notes if has_events else [*session.notes, session.explain_nothing()]
+        if not has_events and (out / "days").is_dir():  # more likely a slip than a wish to empty it
             tell(notes[-1])
             print(f"Nothing written. The site in {out} was left as it is.")
             return
@@ -198,11 +199,6 @@ def events(
         sys.stdout.flush()
 
 
-def _has_events(session: "Session") -> bool:
-    first = session.reader.first_from(session.period.start)
-    return first is not None and first < session.period.end
-
-
 def _print_events(session: "Session") -> None:
     from dataclasses import replace
 
@@ -214,5 +210,5 @@ def _print_events(session: "Session") -> None:
         if more_bots and ((event := decode_event(line)).actor or "").lower() in more_bots:
             line = encode_event(replace(event, bot=True))
         write(line + b"\n")
-    if not _has_events(session):
+    if not session.reader.has_events(session.period):
         tell(session.explain_nothing())

@@ -50,6 +50,7 @@ class Job:
     tally: Counter[Outcome] = field(default_factory=Counter)
     _failed_sources: list[str] = field(default_factory=list)
     _notes: list[str] = field(default_factory=list)
+    _quiet: list[tuple[DigestConfig, Period | None]] = field(default_factory=list)
 
     @property
     def _ledger(self) -> Ledger:
@@ -65,6 +66,7 @@ class Job:
         """What a run would send. The store is left as it was."""
         with self.database.transaction(keep=False):
             self._prepare()
+            self.remarks = [self._explain_quiet(digest, period) for digest, period in self._quiet]
             waiting = [delivery for delivery in self._ledger.waiting() if self._is_wanted(delivery)]
             for delivery in waiting:
                 self._save(delivery)
@@ -125,9 +127,7 @@ class Job:
         assert progress
         period = find_due(progress, self.now, digest.every, zone)
         if period is None:
-            self.remarks.append(
-                f"{digest.name}: nothing is due; it is done through {format_day(day_of(progress.until, zone) - DAY)}."
-            )
+            self._quiet.append((digest, None))
             return
         reader = Reader(self.database, digest.selection)
         events, late = reader.unsent(progress.until, period.end, progress.began, progress.mark)
@@ -141,12 +141,19 @@ class Job:
             mail = make_edition(reader, self.config, digest, period, events, late, notes, self.now)
             ledger.queue(digest.name, period.end, mail.message_id, mail.subject, mail.message, digest.recipients)
         else:
-            self.remarks.append(self._explain_quiet(digest, period, reader))
+            self._quiet.append((digest, period))
             if self._failed_sources:
                 return  # not known to be quiet, so it stays due
         ledger.advance(digest.name, replace(progress, until=period.end, mark=ledger.last_row))
 
-    def _explain_quiet(self, digest: DigestConfig, period: Period, reader: Reader) -> str:
+    def _explain_quiet(self, digest: DigestConfig, period: Period | None) -> str:
+        """`period` is None if none was due."""
+        if period is None:
+            progress = self._ledger.progress(digest.name)
+            assert progress
+            through = format_day(day_of(progress.until, self.config.zone) - DAY)
+            return f"{digest.name}: nothing is due; it is done through {through}."
+        reader = Reader(self.database, digest.selection)
         if reader.matches_nothing():
             return f"{digest.name}: nothing is sent, since {NO_MATCH}."
         remark = f"{digest.name}: {format_days(period.first, period.last)} was quiet, so nothing is sent."

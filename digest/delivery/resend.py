@@ -26,7 +26,7 @@ def resend(
     reader = Reader(database, digest.selection)
     sent, troubles = [], []
     with database.transaction(keep=False):
-        if not reader.first_from(period.end) or not reader.count_events(period.start, period.end):
+        if not reader.first_from(period.end) or not reader.has_events(period):
             findings = Ingest(database, now).read(read_all([s.source() for s in config.source], period, now))
             troubles += [problem.message for problem in findings.problems]
         events = reader.between(period.start, period.end)

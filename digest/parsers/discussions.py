@@ -9,23 +9,23 @@ GitHub link: https://github.com/apache/widget/discussions/9#discussioncomment-34
 
 import re
 
-from digest.events import Closed, Comment, Event, Kind, Opened
+from digest.events import EVENT_TYPES, Kind
 from digest.parsers.gitbox import HEAD_CHARS
 from digest.parsers.links import LOGIN, parse_item_url
 from digest.parsers.notice import Notice, trim
 from digest.parsers.outcomes import Report
 from digest.parsers.senders import is_gitbox
 
-_ACTIONS: dict[str, tuple[Kind, type[Event]]] = {
-    "created a discussion": ("opened", Opened),
-    "edited a discussion": ("comment_edited", Comment),
-    "closed a discussion": ("closed", Closed),
-    "reopened a discussion": ("reopened", Opened),
-    "added a comment to the discussion": ("comment", Comment),
-    "edited a comment on the discussion": ("comment_edited", Comment),
-    "deleted a comment on the discussion": ("comment_deleted", Comment),
+_ACTIONS: dict[str, Kind] = {
+    "created a discussion": "opened",
+    "edited a discussion": "comment_edited",
+    "closed a discussion": "closed",
+    "reopened a discussion": "reopened",
+    "added a comment to the discussion": "comment",
+    "edited a comment on the discussion": "comment_edited",
+    "deleted a comment on the discussion": "comment_deleted",
     # Sent for any comment on a closed discussion, so it does not say that anyone closed it.
-    "closed the discussion with a comment": ("comment", Comment),
+    "closed the discussion with a comment": "comment",
 }
 _HEAD = re.compile(rf"^GitHub user ({LOGIN}) ({'|'.join(_ACTIONS)}):([^\n]*)", re.MULTILINE)
 _LINK = "\nGitHub link: "
@@ -36,7 +36,8 @@ def parse(notice: Notice) -> list[Report]:
     if not head:
         return []
     actor, action, title = head.groups()
-    kind, event_type = _ACTIONS[action]
+    kind = _ACTIONS[action]
+    event_type = EVENT_TYPES[kind]
     text, _, link = notice.text[head.end() :].rpartition(_LINK)  # the last: the text may quote one
     place = parse_item_url(link)
     title = " ".join(title.split()) or None

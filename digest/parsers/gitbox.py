@@ -17,24 +17,24 @@ What people wrote is always indented, so an unindented marker or footer is GitBo
 import re
 from collections.abc import Iterator
 
-from digest.events import Closed, Comment, Event, Kind, Opened, ReviewComment
+from digest.events import EVENT_TYPES, Closed, Comment, Event, Kind, ReviewComment
 from digest.parsers.links import LOGIN, REPO, Place, commit_url, parse_item_url
 from digest.parsers.notice import Notice, dedent, trim
 from digest.parsers.outcomes import Report, UnrecognisedError
 from digest.parsers.senders import is_gitbox
 from digest.parsers.subjects import find_title
 
-ACTIONS: dict[str, tuple[Kind, type[Event]]] = {
-    "opened a new": ("opened", Opened),
-    "reopened": ("reopened", Opened),
-    "commented on a change in": ("review_comment", ReviewComment),
-    "commented on a diff in": ("review_comment", ReviewComment),
-    "commented on code in": ("review_comment", ReviewComment),
-    "commented on": ("comment", Comment),
-    "edited a comment on": ("comment_edited", Comment),
-    "removed a comment on": ("comment_deleted", Comment),
-    "merged": ("merged", Closed),
-    "closed": ("closed", Closed),
+ACTIONS: dict[str, Kind] = {
+    "opened a new": "opened",
+    "reopened": "reopened",
+    "commented on a change in": "review_comment",
+    "commented on a diff in": "review_comment",
+    "commented on code in": "review_comment",
+    "commented on": "comment",
+    "edited a comment on": "comment_edited",
+    "removed a comment on": "comment_deleted",
+    "merged": "merged",
+    "closed": "closed",
 }
 FIRST_LINE = rf"(?P<actor>{LOGIN}) (?P<action>{'|'.join(ACTIONS)}) (?:pull request|PR|issue),? #\d+:"
 _HEAD = re.compile(rf"^{FIRST_LINE}(?P<title>[^\n]*+(?:\n(?!URL:)[^\n]++){{0,3}})\nURL:\s*(?P<url>\S+)", re.MULTILINE)
@@ -56,7 +56,8 @@ def parse(notice: Notice) -> list[Report]:
     if not head:
         return _parse_commit_comment(notice)
     actor = head["actor"]
-    kind, event_type = ACTIONS[head["action"]]
+    kind = ACTIONS[head["action"]]
+    event_type = EVENT_TYPES[kind]
     place = parse_item_url(head["url"])
     title = " ".join(head["title"].split()) or find_title(
         notice.subject, place["repo"], place["number"] or 0, actor, notice.mail.mailing_list()

@@ -15,20 +15,20 @@ Github user ada commented on a diff in the pull request:
 
 import re
 
-from digest.events import Closed, Comment, Event, Kind, Opened, ReviewComment
+from digest.events import EVENT_TYPES, Kind, Opened, ReviewComment
 from digest.parsers.gitbox import HEAD_CHARS
 from digest.parsers.links import LOGIN, parse_item_url
 from digest.parsers.notice import Notice, dedent, trim
 from digest.parsers.outcomes import Report
 from digest.parsers.senders import is_gitbox
 
-_ACTIONS: dict[str, tuple[Kind, type[Event]]] = {
-    "opened a pull request": ("opened", Opened),
-    "reopened a pull request": ("reopened", Opened),
-    "commented on the pull request": ("comment", Comment),
-    "commented on the issue": ("comment", Comment),
-    "commented on a diff in the pull request": ("review_comment", ReviewComment),
-    "closed the pull request at": ("closed", Closed),
+_ACTIONS: dict[str, Kind] = {
+    "opened a pull request": "opened",
+    "reopened a pull request": "reopened",
+    "commented on the pull request": "comment",
+    "commented on the issue": "comment",
+    "commented on a diff in the pull request": "review_comment",
+    "closed the pull request at": "closed",
 }
 _HEAD = re.compile(rf"^Git[Hh]ub user ({LOGIN}) ({'|'.join(_ACTIONS)}):\s+(\S+)", re.MULTILINE)
 _END = re.compile(r"\n(?:---|You can merge this pull request into a Git repository)")
@@ -42,7 +42,8 @@ def parse(notice: Notice) -> list[Report]:
     if not head:
         return []
     actor, action, url = head.groups()
-    kind, event_type = _ACTIONS[action]
+    kind = _ACTIONS[action]
+    event_type = EVENT_TYPES[kind]
     place = parse_item_url(url)
     subject = _SUBJECT.search(notice.subject)
     title = subject[1] if subject else None

@@ -15,7 +15,6 @@ _UNFINISHED = ".gitbox-digest-unfinished"
 class Folder:
     def __init__(self, root: Path) -> None:
         self.root = root
-        self.written = 0
         self._in_the_way: list[Path] = []
         self._kept: set[str] = set()
 
@@ -46,7 +45,6 @@ class Folder:
                 except BaseException:
                     unfinished.unlink(missing_ok=True)
                     raise
-                self.written += 1
 
     def describe_obstacles(self) -> list[str]:
         return [f"{path} was not written by digest and was left as it is; move it" for path in self._in_the_way]

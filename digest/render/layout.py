@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeVar
 
 from digest.render.excerpt import excerpt
-from digest.summary.cards import is_talk
+from digest.summary.cards import is_failing, is_talk
 from digest.summary.model import FAILING, Branch, Digest, Entry, Item, Person, Section, Workflow
 
 T = TypeVar("T")
@@ -127,11 +127,10 @@ def lay_out(digest: Digest, *, show_bots: bool) -> Page:
         return [item for item in digest.items if item.section == section]
 
     talk = [(sum(map(is_talk, item.timeline)), item) for item in digest.items]
-    live = [item for item in digest.items if item.state not in ("merged", "closed")]
     return Page(
         failing=[flow for flow in digest.workflows if flow.state in FAILING],
         other_runs=[flow for flow in digest.workflows if flow.state not in FAILING],
-        failing_items=[item for item in live if any(flow.state in FAILING for flow in item.workflows)],
+        failing_items=list(filter(is_failing, digest.items)),
         busiest=[item for amount, item in sorted(talk, key=lambda pair: -pair[0]) if amount],
         remarks=sum(amount for amount, _ in talk),
         sections=[(name, _head(name, items), items) for name in _HEADINGS if (items := within(name))],

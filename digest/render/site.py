@@ -138,8 +138,7 @@ class Site:
         return Period(day, day, self._period.zone)
 
     def _has_events(self, day: date) -> bool:
-        first = self._reader.first_from(self._one_day(day).start)
-        return first is not None and first < self._one_day(day).end
+        return self._reader.has_events(self._one_day(day))
 
     def _neighbours(self, day: date) -> list[date | None]:
         period = self._one_day(day)

@@ -5,32 +5,8 @@ from datetime import datetime
 
 import orjson
 
-from digest.events import (
-    CiRun,
-    Closed,
-    Comment,
-    Commit,
-    Event,
-    Job,
-    Opened,
-    Push,
-    Release,
-    Request,
-    Review,
-    ReviewComment,
-)
+from digest.events import EVENT_TYPES, Commit, Event, Job
 
-_TYPES: dict[str, type[Event]] = {
-    **dict.fromkeys(("opened", "reopened"), Opened),
-    **dict.fromkeys(("closed", "merged"), Closed),
-    **dict.fromkeys(("comment", "comment_edited", "comment_deleted"), Comment),
-    **dict.fromkeys(("review_requested", "assigned"), Request),
-    "review_comment": ReviewComment,
-    "review": Review,
-    "push": Push,
-    "ci_run": CiRun,
-    "release": Release,
-}
 # JSON must escape only the first 32 control characters. These others also act on a terminal, or end a line.
 _UNSAFE = re.compile(r"[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
@@ -57,4 +33,4 @@ def decode_event(data: bytes) -> Event:
         values["notes"] = tuple(values["notes"])
     elif "logins" in values:
         values["logins"] = tuple(values["logins"])
-    return _TYPES[values["kind"]](**values)
+    return EVENT_TYPES[values["kind"]](**values)

@@ -10,7 +10,19 @@ from dataclasses import dataclass, field, fields, replace
 from datetime import timedelta
 from typing import Any, NamedTuple
 
-from digest.events import CiRun, Closed, Comment, Commit, Event, Opened, Push, Review, ReviewComment, anchor_of
+from digest.events import (
+    CiRun,
+    Closed,
+    Comment,
+    Commit,
+    Event,
+    Opened,
+    Push,
+    Review,
+    ReviewComment,
+    anchor_of,
+    is_from_github,
+)
 from digest.store.keys import squash
 
 SAME_MOMENT = timedelta(minutes=5)
@@ -37,8 +49,7 @@ def fold(reports: Iterable[Stored]) -> list[Happening]:
     copies = defaultdict(list)
     for report in reports:
         copies[report.event.id].append(report)
-    best = [same[0] if len(same) == 1 else min(same, key=_rank_copy) for same in copies.values()]
-    best.sort(key=lambda report: (report.event.time, report.event.id))
+    best = _in_order([same[0] if len(same) == 1 else min(same, key=_rank_copy) for same in copies.values()])
     heads = [report for report in best if not report.part]
     groups = _GROUPERS.get(type(heads[0].event), _group_all)(heads) if heads else [[]]
     times = [group[0].event.time for group in groups[1:]]
@@ -140,7 +151,7 @@ def _marks(event: Event) -> list[tuple[object, ...]]:
 
 def _is_same_comment(group: list[Stored], event: Event) -> bool:
     for other in (report.event for report in group[:20]):
-        is_other_service = _is_from_github(other) != _is_from_github(event)
+        is_other_service = is_from_github(other) != is_from_github(event)
         if isinstance(event, ReviewComment) and isinstance(other, ReviewComment):
             # GitHub's own mail quotes only the end of the hunk.
             short, long = sorted((squash(event.diff), squash(other.diff)), key=len)
@@ -150,10 +161,6 @@ def _is_same_comment(group: list[Stored], event: Event) -> bool:
         elif is_other_service and abs(other.time - event.time) <= SAME_MOMENT:
             return True
     return False
-
-
-def _is_from_github(event: Event) -> bool:
-    return (event.message_id or "").endswith("@github.com>")
 
 
 def _in_order(reports: list[Stored]) -> list[Stored]:

@@ -64,6 +64,7 @@ def find_changes(database: Database, mark: int) -> Iterator[tuple[int, list[date
         (mark,),
     ).fetchall()
     for topic, times, start in changed:
+        # Two ranges, since "comment != 0" would walk all of a branch's pushes in the index.
         later = database.execute(
             "SELECT at FROM reports WHERE topic = ?1 AND comment > 0 AND +at >= ?2 UNION ALL"
             " SELECT at FROM reports WHERE topic = ?1 AND comment < 0 AND +at >= ?2 UNION ALL SELECT at FROM"

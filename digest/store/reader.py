@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 
 from digest.events import CiRun, Event, ItemKey
-from digest.period import Repos
+from digest.period import Period, Repos
 from digest.store.codec import decode_event
 from digest.store.database import Database, to_seconds, to_time
 from digest.store.keys import comment_key, item_topic, topic_of
@@ -42,6 +42,10 @@ class Reader:
     def _time(self, condition: str, moment: datetime) -> datetime | None:
         at = self._database.value(f"SELECT at FROM reports WHERE {condition} LIMIT 1", to_seconds(moment))
         return None if at is None else to_time(at)
+
+    def has_events(self, period: Period) -> bool:
+        first = self.first_from(period.start)
+        return first is not None and first < period.end
 
     def matches_nothing(self) -> bool:
         """There are events, but none of the chosen repositories."""

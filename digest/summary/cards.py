@@ -9,7 +9,7 @@ from digest.parsers.commits import find_approvers
 from digest.parsers.drci import find_status
 from digest.parsers.links import item_url, short_ref
 from digest.period import day_of
-from digest.summary.model import Entry, Item, Section, Workflow
+from digest.summary.model import FAILING, Entry, Item, Section, Workflow
 from digest.summary.names import Names
 from digest.summary.states import Story
 from digest.summary.timeline import link_commit, names_only_the_author
@@ -25,6 +25,14 @@ def is_comment(entry: Entry) -> bool:
 
 def is_talk(entry: Entry) -> bool:
     return not entry.folded and entry.kind in ("comment", "review_comment", "review")
+
+
+def is_live(item: Item) -> bool:
+    return item.state not in ("merged", "closed")
+
+
+def is_failing(item: Item) -> bool:
+    return is_live(item) and any(flow.state in FAILING for flow in item.workflows)
 
 
 def make_card(

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from digest.summary.cards import is_talk
+from digest.summary.cards import is_failing, is_talk
 from digest.summary.model import FAILING, Branch, Item, Notice, Workflow
 from digest.wording import count
 
@@ -17,9 +17,8 @@ def write_headline(
     has_events: bool,
 ) -> str:
     sections = Counter(item.section for item in items)
-    live = [item for item in items if item.state not in ("merged", "closed")]
     failing = sum(flow.state in FAILING for flow in workflows)
-    failing_items = sum(any(flow.state in FAILING for flow in item.workflows) for item in live)
+    failing_items = sum(map(is_failing, items))
     discussions = sum(item.section == "new_issues" and item.item_type == "discussion" for item in items)
     main = [
         (failing, f"{count(failing, 'workflow')} failing"),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import get_args
 
-from digest.summary.cards import is_talk
+from digest.summary.cards import is_live, is_talk
 from digest.summary.model import FAILING, Entry, Item, Need, Reason, Workflow
 from digest.summary.names import Names
 
@@ -39,7 +39,7 @@ def find_mentions(body: str | None) -> list[str]:
 
 def find_needs(viewer: str, items: Sequence[Item], workflows: Sequence[Workflow], names: Names) -> list[Need]:
     needs = [need for item in items for need in _on_item(viewer, item, names)]
-    live = [(item, flow) for item in items if item.state not in ("merged", "closed") for flow in item.workflows]
+    live = [(item, flow) for item in items if is_live(item) for flow in item.workflows]
     for item, flow in (*live, *((None, flow) for flow in workflows)):
         if flow.state in FAILING and viewer in flow.started_by:
             where = flow.branch or flow.title
@@ -86,19 +86,18 @@ def _on_item(viewer: str, item: Item, names: Names) -> Iterator[Need]:
             mentions.append(need("mention", entry, cc=len(mentioned) >= _LONG_CC))
     if mentions:
         yield min(reversed(mentions), key=lambda mention: mention.cc)
-    is_live = item.state not in ("merged", "closed")
     requests = [e for e in since_own("review", "review_comment") if e.kind == "review_requested" and viewer in e.logins]
-    if requests and is_live:
+    if requests and is_live(item):
         yield need("review_requested", requests[-1])
     if item.author != viewer:
         return
     objections = [
         e for e in since_own("push") if e.verdict == "changes_requested" and e.actor in item.changes_requested_by
     ]
-    if objections and is_live:
+    if objections and is_live(item):
         yield need("changes_requested", objections[-1])
     # A closing settles what was said before it.
-    endings = [i for i, entry in enumerate(unanswered) if entry.kind in ("merged", "closed") and not is_live]
+    endings = [i for i, entry in enumerate(unanswered) if entry.kind in ("merged", "closed") and not is_live(item)]
     told = {(mention.url, mention.body) for mention in mentions}
     replies = [
         entry

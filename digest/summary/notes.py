@@ -30,6 +30,6 @@ def note_nothing(reader: Reader, period: Period) -> str:
     if first is None or last is None:
         return "The input holds no notifications; `digest events --skipped` says why."
     covered = format_days(day_of(first, period.zone), day_of(last, period.zone))
-    if reader.count_events(period.start, period.end):
+    if reader.has_events(period):
         return f"Nothing matches the chosen repositories. The input covers {covered}."
     return f"Nothing for {format_days(period.first, period.last)}. The input covers {covered}."

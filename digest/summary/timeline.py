@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from digest.events import Comment, Commit, Event, Push, Request, Review, ReviewComment, anchor_of
+from digest.events import Comment, Commit, Event, Push, Request, Review, ReviewComment, anchor_of, is_from_github
 from digest.parsers.bots import is_command
 from digest.parsers.links import commit_url
 from digest.summary.model import Entry, EntryKind, Landed
@@ -104,7 +104,7 @@ class Timelines:
 
 def names_only_the_author(event: Event) -> bool:
     """GitBox does not say who reopened something, or who closed a discussion."""
-    is_gitbox = event.message_id is not None and not event.message_id.endswith("@github.com>")
+    is_gitbox = event.message_id is not None and not is_from_github(event)
     return is_gitbox and (event.kind in ("opened", "reopened") or event.item_type == "discussion")
 
 
