@@ -69,16 +69,23 @@ def run(
 
     settings = _load(config, needs_sources=True)
     moment = _parse_now(now, settings.zone)
-    with _open_for_job(settings, dry_run=dry_run) as database, show_progress("Reading", "mail") as progress:
-        job = Job(database, settings, moment, save, progress)
+    with _open_for_job(settings, dry_run=dry_run) as database:
+        job = Job(database, settings, moment, save)
+        waiting = []
         try:
-            if dry_run:
-                for delivery in job.rehearse():
-                    print(one_line(f"{delivery.digest}: would send to {delivery.recipient}: {delivery.subject}"))
-                for remark in job.remarks:
-                    print(one_line(remark))
-            else:
-                job.run()
+            # Closed before anything is printed, which wipes the line.
+            with (
+                show_progress("Reading", "mail") as job.progress,
+                show_progress("Writing", "page") as job.site_progress,
+            ):
+                if dry_run:
+                    waiting = job.rehearse()
+                else:
+                    job.run()
+            for delivery in waiting:
+                print(one_line(f"{delivery.digest}: would send to {delivery.recipient}: {delivery.subject}"))
+            for remark in job.remarks:
+                print(one_line(remark))
         finally:
             for trouble in job.troubles:
                 complain(trouble)

@@ -45,6 +45,7 @@ class Job:
     now: datetime
     save: Path | None = None
     progress: Callable[[int], None] | None = None
+    site_progress: Callable[[int], None] | None = None
     troubles: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     tally: Counter[Outcome] = field(default_factory=Counter)
@@ -209,7 +210,7 @@ class Job:
                         Templates(),
                         config.site.url,
                     )
-                    site = Site(self.database, settings, lasting=True)
+                    site = Site(self.database, settings, lasting=True, progress=self.site_progress)
                     site.refresh()
                     self.troubles += site.folder.describe_obstacles()
                 else:

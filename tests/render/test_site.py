@@ -4,7 +4,10 @@ import xml.etree.ElementTree as ET
 
 import pytest
 
-from tests.support import SAMPLES, gitbox, mbox
+from digest.config import load_config
+from digest.delivery.job import Job
+from digest.store.database import open_temporary
+from tests.support import NOW, SAMPLES, gitbox, mbox
 
 
 def snapshot(folder):
@@ -65,3 +68,11 @@ def test_one_template_can_be_overridden(cli, tmp_path):
 def test_a_broken_template_is_named_with_its_line(cli, tmp_path, template):
     (tmp_path / "glance.html").write_text(template)
     assert "glance.html, line 2" in cli("read", SAMPLES, "--format", "html", "--templates", tmp_path, code=2).stderr
+
+
+def test_the_cron_job_reports_each_page_as_progress(tmp_path):
+    (tmp_path / "digest.toml").write_text(f"[[source]]\nlocation = '{SAMPLES}'\n[site]\nout = 'site'")
+    done = []
+    with open_temporary() as database:
+        Job(database, load_config(tmp_path / "digest.toml"), NOW, site_progress=done.append).run()
+    assert done[-1] == len(snapshot(tmp_path / "site")) > 4
