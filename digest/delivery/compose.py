@@ -2,12 +2,14 @@
 
 import base64
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from email import policy
 from email.message import EmailMessage
 from email.utils import format_datetime, parseaddr, quote
 from textwrap import wrap
+
+from msgspec.structs import replace
 
 from digest.delivery.settings import MailSettings
 from digest.delivery.unsubscribe import fill_in_recipient, leave_blank

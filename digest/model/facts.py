@@ -1,8 +1,9 @@
 """What the store hands to a summary."""
 
-from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Literal, NamedTuple
+
+from msgspec import Struct, field
 
 from digest.model.events import CiRun, Event, Push
 from digest.model.refs import ItemRef
@@ -38,8 +39,7 @@ class Story(NamedTuple):
     pushes: list[Push]
 
 
-@dataclass(slots=True, kw_only=True)
-class QueueFacts:
+class QueueFacts(Struct, kw_only=True):
     """`first_event` is how far back the input can see."""
 
     waiting: list[Waiting]
@@ -49,8 +49,7 @@ class QueueFacts:
     is_complete: bool = False
 
 
-@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
-class Background:
+class Background(Struct, frozen=True, kw_only=True, eq=False):
     """What holds for the whole input, whatever the period. It grows with the input, so a site reads it only once.
 
     Compared by identity, which makes it a cheap key for what is worked out from it.
@@ -64,8 +63,7 @@ class Background:
     first_event: datetime | None = None
 
 
-@dataclass(slots=True, kw_only=True)
-class Facts:
+class Facts(Struct, kw_only=True):
     """A period's events, with what it takes to understand them."""
 
     events: list[Event]

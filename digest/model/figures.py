@@ -1,9 +1,10 @@
 """What the store hands to a report, beside each day's figures."""
 
-from dataclasses import dataclass
 from datetime import date, datetime
 from itertools import groupby
 from typing import Literal, NamedTuple
+
+from msgspec import Struct
 
 from digest.model.facts import Background
 from digest.model.period import DAY
@@ -45,8 +46,7 @@ def _identify(step: Step, day: date) -> object:
     }[step]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class ReportFacts:
+class ReportFacts(Struct, frozen=True, kw_only=True):
     # The days of the period, and of the one before, that the input reaches. None if it reaches none.
     seen: Days | None
     seen_before: Days | None

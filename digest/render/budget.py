@@ -1,14 +1,14 @@
 """How much a document may show. A mail that is too large is laid out again with less."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import TypeVar
+
+from msgspec import Struct
 
 T = TypeVar("T")
 
 
-@dataclass(frozen=True, slots=True)
-class SizeBudget:
+class SizeBudget(Struct, frozen=True):
     """`entries` of an item's timeline, `characters` per excerpt, `commits` per branch, `rows` per list (None: all)."""
 
     entries: int = 5

@@ -1,8 +1,9 @@
 """A digest of several days, for someone who was away: what merged, what is new and what was argued."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from datetime import date
+
+from msgspec.structs import replace
 
 from digest.model.remarks import Weight, weigh
 from digest.render import paths, phrases

@@ -12,9 +12,11 @@ A `Post` is the same for every service, and is what waits in the outbox. It is w
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from typing import Literal
 from urllib.parse import quote
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from digest.render.budget import SizeBudget
 from digest.render.document import Document, Row, Section, Span
@@ -41,15 +43,13 @@ _BLOCK_START = re.compile(r"[#+=/-]|\d+[.)]")
 _BREAK = "\N{ZERO WIDTH SPACE}"
 
 
-@dataclass(frozen=True, slots=True)
-class Group:
+class Group(Struct, frozen=True):
     heading: str
     rows: list[list[Span]]
     total: int
 
 
-@dataclass(frozen=True, slots=True)
-class Post:
+class Post(Struct, frozen=True):
     """`sentences` are in order of weight: the last are the first to be left out."""
 
     project: str

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Container, Hashable, Sequence
-from dataclasses import dataclass, field
 from datetime import date, tzinfo
+
+from msgspec import Struct, field
 
 from digest.model.period import day_of
 from digest.render import paths
@@ -13,8 +14,7 @@ from digest.summary.model import Entry
 _GITHUB_ANCHOR = re.compile(r"[a-z_]+-?\d+")
 
 
-@dataclass(frozen=True, slots=True)
-class Step:
+class Step(Struct, frozen=True):
     """`page` is the actor's, if they have one. `when` has the date too if that is not the thread's first."""
 
     entry: Entry
@@ -23,8 +23,7 @@ class Step:
     when: str
 
 
-@dataclass(frozen=True, slots=True)
-class Thread:
+class Thread(Struct, frozen=True):
     """The comments on one place in the code, or, with no path, a single other entry."""
 
     day: date
@@ -33,8 +32,7 @@ class Thread:
     steps: list[Step] = field(default_factory=list)
 
 
-@dataclass(frozen=True, slots=True)
-class Day:
+class Day(Struct, frozen=True):
     """`replies` were written on this day, and stand in threads that began before it."""
 
     day: date

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from html import escape
 
+from msgspec.structs import replace
+
 from digest.model.prose import CODE_MARK
 from digest.model.remarks import Weight, weigh
 from digest.render.document import Span
@@ -110,6 +112,6 @@ def _slice(spans: Sequence[Span], start: int, end: int) -> list[Span]:
         if position >= end:
             break
         if text := span.text[max(start - position, 0) : end - position]:
-            kept.append(span._replace(text=text.replace(LINE_END, " ")))
+            kept.append(replace(span, text=text.replace(LINE_END, " ")))
         position += len(span.text)
     return kept

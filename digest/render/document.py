@@ -9,8 +9,9 @@ Nothing here knows of digests, so anything else that is laid out this way can be
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
+
+from msgspec import Struct
 
 Style = Literal[
     "",
@@ -34,7 +35,7 @@ Style = Literal[
 ]
 
 
-class Span(NamedTuple):
+class Span(Struct, frozen=True):
     """A run of text in one style.
 
     Only the site uses `page`, a path from its root or an `#anchor`, which it prefers to `url`, and `hint`, a tooltip.
@@ -47,8 +48,7 @@ class Span(NamedTuple):
     hint: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
+class Line(Struct, frozen=True):
     """`lead` says who speaks; with `follows_aside`, the row's aside does. A `file` line heads `lines` of its own."""
 
     kind: Literal["meta", "said", "check", "commit", "more", "file"]
@@ -59,16 +59,14 @@ class Line:
     follows_aside: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Fold:
+class Fold(Struct, frozen=True):
     """Rows that open on a click. Where nothing can be clicked open, `brief` follows the head in their place."""
 
     rows: Sequence["Row"]
     brief: Sequence[Span]
 
 
-@dataclass(frozen=True, slots=True)
-class Row:
+class Row(Struct, frozen=True):
     """`aside` stands beside the head where there is space. A busy row gets more air."""
 
     badge: str
@@ -84,8 +82,7 @@ class Row:
         return self.head[0].url if self.head else None
 
 
-@dataclass(frozen=True, slots=True)
-class Table:
+class Table(Struct, frozen=True):
     """The first column names each row; the others hold figures, and are set flush right."""
 
     head: Sequence[str]
@@ -100,8 +97,7 @@ class Series(NamedTuple):
     values: Sequence[int]
 
 
-@dataclass(frozen=True, slots=True)
-class Chart:
+class Chart(Struct, frozen=True):
     """Bars over time. Only HTML draws it, and mail clients drop it, so its section's table must have the numbers."""
 
     title: str
@@ -109,8 +105,7 @@ class Chart:
     series: Sequence[Series]
 
 
-@dataclass(frozen=True, slots=True)
-class Section:
+class Section(Struct, frozen=True):
     """`left_out` counts rows that did not fit. `remark` is a sentence after the rows, or in their place.
 
     On the site the heading leads to `page`. An urgent section comes even before the overview.
@@ -130,8 +125,7 @@ class Section:
     table: Table | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Tile:
+class Tile(Struct, frozen=True):
     """A figure, and links to the first few of the `total` rows behind it.
 
     `tone` is a class in the style sheets. On the site the figure leads to `anchor`.
@@ -145,8 +139,7 @@ class Tile:
     anchor: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Document:
+class Document(Struct, frozen=True):
     """`caption` stands above the title. It, the overview and the footer are trimmings, which only HTML shows."""
 
     project: str

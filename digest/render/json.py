@@ -2,10 +2,11 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import fields
 from datetime import date, datetime
 from itertools import islice
 from typing import Any
+
+from digest.summary.private import name_public_fields
 
 _TOKENS_A_PIECE = 5000
 
@@ -23,4 +24,4 @@ def _make_plain(value: Any) -> Any:
         return value.replace(tzinfo=None).isoformat(timespec="seconds") + "Z"
     if isinstance(value, date):
         return value.isoformat()
-    return {field.name: getattr(value, field.name) for field in fields(value) if not field.metadata.get("private")}
+    return {name: getattr(value, name) for name in name_public_fields(value.__class__)}

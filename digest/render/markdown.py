@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
+from msgspec.structs import replace
+
 from digest.render.document import Document, Span, Table
 from digest.render.paragraphs import flatten, quote_url
 
@@ -38,13 +40,13 @@ def write_markdown(document: Document) -> str:
 
 def _write_table(table: Table) -> str:
     rule = ["---", *["--:"] * (len(table.head) - 1)]
-    rows = [table.head, rule, *([_mark_up(cell._replace(style="")) for cell in row] for row in table.rows)]
+    rows = [table.head, rule, *([_mark_up(replace(cell, style="")) for cell in row] for row in table.rows)]
     return "".join(f"| {' | '.join(row)} |\n" for row in rows)
 
 
 def _join_alike(spans: Iterable[Span]) -> Iterator[Span]:
     """Written apart, the backticks or asterisks of neighbours would fuse, and what they enclose would be markup."""
-    shown = (span if span.style in ("code", "strong") else span._replace(style="") for span in spans)
+    shown = (span if span.style in ("code", "strong") else replace(span, style="") for span in spans)
     for (url, style), alike in groupby(shown, lambda span: (span.url or None, span.style)):
         yield Span("".join(span.text for span in alike), url, style)
 

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 from urllib.parse import quote
 
+from msgspec.structs import replace
+
 from digest.render.document import Document, Line, Row, Section, Span, Style, Table
 from digest.render.safety import printable
 
@@ -81,7 +83,7 @@ def _walk_line(line: Line, lead: Sequence[Span], role: Role) -> Iterator[Paragra
 
 
 def _restyle(spans: Iterable[Span], style: Style) -> list[Span]:
-    return [span._replace(style=style) if style and not span.style else span for span in spans]
+    return [replace(span, style=style) if style and not span.style else span for span in spans]
 
 
 def _clean(spans: Iterable[Span]) -> list[Span]:

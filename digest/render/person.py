@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
-from dataclasses import dataclass, replace
 from datetime import date
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from digest.model.period import format_day, format_days
 from digest.model.refs import ItemRef
@@ -20,14 +22,12 @@ _MOST_QUOTED = 8
 _HEADINGS = {"own": "Their own", "reviewed": "Reviewed", "other": "Took part in", "pushes": "Commits and releases"}
 
 
-@dataclass(frozen=True, slots=True)
-class ActiveDay:
+class ActiveDay(Struct, frozen=True):
     day: date
     person: Person
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Record:
+class Record(Struct, frozen=True, kw_only=True):
     """Items, each counted once, over all of a person's active `days`."""
 
     opened: int

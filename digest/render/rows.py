@@ -1,7 +1,9 @@
 """Each thing in a digest as a row."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+
+from msgspec.structs import replace
 
 from digest.render import paths, phrases
 from digest.render.alarms import lay_out_checks, lay_out_objections

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from digest.model.announcements import name_announced
 from digest.model.remarks import Weight, weigh
 from digest.render import paths, phrases
@@ -58,7 +60,7 @@ def _lay_out(thread: Thread, layout: RowLayout, *, names_list: bool) -> Row:
         is_one_day = layout.digest.first_day == layout.digest.last_day
         page = paths.item_page(card) + (f"#d-{layout.digest.first_day}" if is_one_day else "")
         lines.append(Line("more", [Span(f"{left_out:,} more", card.url, page=page)]))
-    head = [title._replace(text=name_thread(thread)), *rest, *mark_late(card.late)]
+    head = [replace(title, text=name_thread(thread)), *rest, *mark_late(card.late)]
     return Row(badge_of(thread), head, lines, anchor=anchor_of(card), is_busy=bool(shown))
 
 

@@ -1,7 +1,8 @@
 """Which entries of an item's timeline are shown, and which stand together."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from digest.model.remarks import Weight, is_objection, weigh, withdraws_objection
 from digest.render.budget import SizeBudget
@@ -13,8 +14,7 @@ from digest.summary.model import Entry, Item
 _HUNK_LINES = 8
 
 
-@dataclass(frozen=True, slots=True)
-class EntryGroup:
+class EntryGroup(Struct, frozen=True):
     """Code comments on one file, or, with no path, a single other entry."""
 
     path: str | None

@@ -4,10 +4,10 @@ An item is known by its topic, and a person by the path of their page. A change 
 writes the whole site again, and these with it.
 """
 
-from dataclasses import replace
 from datetime import date
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from digest.render.person import ActiveDay
 from digest.store.listings import Listing

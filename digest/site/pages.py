@@ -1,11 +1,13 @@
 """What all pages share: the settings, and the way from a template to a file."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple, Protocol, TypeVar
+
+from msgspec.structs import replace
 
 from digest.model.facts import Background, Facts
 from digest.model.period import Period, Repos

@@ -1,9 +1,10 @@
 """Each person's own page."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from digest.render import paths
 from digest.render.person import ActiveDay, Record, describe_record, lay_out_person

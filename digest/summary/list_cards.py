@@ -1,9 +1,10 @@
 """What the cards of Jira tickets and list threads share. Their mail names people by name, not by login."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from datetime import tzinfo
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from digest.model.events import Event
 from digest.model.facts import Facts

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from datetime import datetime
 
 from msgspec import Struct
@@ -29,16 +28,14 @@ class ThreadDay(Struct, frozen=True):
     writers: list[str]
 
 
-@dataclass(frozen=True, slots=True)
-class Announced:
+class Announced(Struct, frozen=True):
     title: str
     announces: Announcement
     time: datetime
     url: str | None
 
 
-@dataclass(frozen=True, slots=True)
-class Voted:
+class Voted(Struct, frozen=True):
     """`time` is that of its end, or else of its last mail. `stated` is its result's own tally."""
 
     title: str
@@ -48,16 +45,14 @@ class Voted:
     stated: Tally | None
 
 
-@dataclass(frozen=True, slots=True)
-class BusyThread:
+class BusyThread(Struct, frozen=True):
     subject: str
     url: str | None
     posts: int
     writers: int
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class ListFigures:
+class ListFigures(Struct, frozen=True, kw_only=True):
     posts: int
     threads: int
     writers: int

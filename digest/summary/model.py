@@ -1,16 +1,18 @@
 """What a digest holds. Templates get this, and `--format json` prints it: every name here is a promise,
-except those marked as private, which only our own layout reads.
+except those marked `Private`, which only our own layout reads.
 """
 
-from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Literal
+
+from msgspec import Struct, field
 
 from digest.model.announcements import Announcement
 from digest.model.checks import CheckState
 from digest.model.events import Cause, Change, CiRun, Verdict
 from digest.model.refs import ItemRef, SubjectType
 from digest.model.standing import MergeEvidence, State, Turn
+from digest.summary.private import Private
 from digest.summary.vote_model import Vote
 
 Section = Literal["merged", "new", "active", "new_issues", "closed", "dependencies", "bots", "threads", "tickets"]
@@ -35,11 +37,9 @@ TicketState = Literal["open", "resolved", "unknown"]
 TicketSection = Literal["resolved", "new", "discussed", "bulk", "updated"]
 # The name of the one workflow that stands for all of Dependabot's numbered ones in a repository.
 DEPENDABOT_UPDATES = "Dependabot updates"
-PRIVATE = {"private": True}
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Landed:
+class Landed(Struct, frozen=True, kw_only=True):
     """A commit."""
 
     sha: str
@@ -48,8 +48,7 @@ class Landed:
     author: str | None = None
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Entry:
+class Entry(Struct, frozen=True, kw_only=True):
     """One step of a timeline, with its text as of the period's end.
 
     `new` is false for an edit of a comment from before. `withheld`: it was deleted after the period.
@@ -72,20 +71,19 @@ class Entry:
     folded: Literal["bot", "command"] | None = None
     late: bool = False
     # A saved page may give only a day, or not even that.
-    is_timed: bool = field(default=True, metadata=PRIVATE)
+    is_timed: Private[bool] = True
     # What a CI bot's report comes to, like "checks fail: javadoc".
-    result: str | None = field(default=None, metadata=PRIVATE)
+    result: Private[str | None] = None
     # What was done to a ticket, like "set priority to Major".
-    deed: str | None = field(default=None, metadata=PRIVATE)
+    deed: Private[str | None] = None
     # On a ticket or thread `actor` is a name, and this is whose page it belongs on. See `Names.of_writer`.
-    person: str | None = field(default=None, metadata=PRIVATE)
+    person: Private[str | None] = None
     # Of a post: what it says, if that is more than a nod (see `find_gist`), and how many of the period's answer it.
-    gist: str | None = field(default=None, metadata=PRIVATE)
-    answers: int = field(default=0, metadata=PRIVATE)
+    gist: Private[str | None] = None
+    answers: Private[int] = 0
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Workflow:
+class Workflow(Struct, frozen=True, kw_only=True):
     """One workflow on one branch or pull request, as its last run left it."""
 
     repo: str | None
@@ -103,7 +101,7 @@ class Workflow:
     late: bool
     last_heard: date
     # Each starter's last run among the failures.
-    failed_runs: dict[str, CiRun] = field(metadata=PRIVATE)
+    failed_runs: Private[dict[str, CiRun]]
 
     @property
     def is_red(self) -> bool:
@@ -111,8 +109,7 @@ class Workflow:
         return self.state in FAILING and self.name != DEPENDABOT_UPDATES
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Check:
+class Check(Struct, frozen=True, kw_only=True):
     """A CI bot's last word on a pull request. `since` is the day from which its reports have had this state."""
 
     service: str
@@ -123,8 +120,7 @@ class Check:
     url: str | None
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Subject:
+class Subject(Struct, frozen=True, kw_only=True):
     """Which item something is about. A ticket or thread has no `repo` or `number`, so only `ref` tells it."""
 
     repo: str | None
@@ -132,19 +128,17 @@ class Subject:
     item_type: SubjectType | None
     title: str | None
     url: str | None
-    ref: ItemRef | None = field(default=None, metadata=PRIVATE)
+    ref: Private[ItemRef | None] = None
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Related(Subject):
+class Related(Subject, frozen=True, kw_only=True):
     """A pull request that names a ticket, or a ticket that it names."""
 
     state: State
-    close_reason: str | None = field(metadata=PRIVATE)
+    close_reason: Private[str | None]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Item(Subject):
+class Item(Subject, frozen=True, kw_only=True):
     state: State
     section: Section
     author: str | None
@@ -167,18 +161,17 @@ class Item(Subject):
     checks_state: CheckState | None
     failed_checks: tuple[str, ...]
     objections: tuple[str, ...]
-    reports: tuple[Check, ...] = field(metadata=PRIVATE)
+    reports: Private[tuple[Check, ...]]
     # Who said that it was merged, and where, if that is all the evidence.
-    merge_word: tuple[str, str | None] | None = field(metadata=PRIVATE)
-    ended: date | None = field(metadata=PRIVATE)
-    is_closed_by_bot: bool = field(metadata=PRIVATE)
-    stale_note: str | None = field(metadata=PRIVATE)
-    related: tuple[Related, ...] = field(default=(), metadata=PRIVATE)
-    assignee: str | None = field(default=None, metadata=PRIVATE)
+    merge_word: Private[tuple[str, str | None] | None]
+    ended: Private[date | None]
+    is_closed_by_bot: Private[bool]
+    stale_note: Private[str | None]
+    related: Private[tuple[Related, ...]] = ()
+    assignee: Private[str | None] = None
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class TicketCard:
+class TicketCard(Struct, frozen=True, kw_only=True):
     """A Jira ticket. `comments` are the period's; `pull_requests` and `commits` are all so far that name its key."""
 
     key: str
@@ -191,14 +184,13 @@ class TicketCard:
     comments: int
     pull_requests: tuple[Related, ...]
     commits: tuple[Landed, ...]
-    section: TicketSection = field(metadata=PRIVATE)
+    section: Private[TicketSection]
     # What someone did to it and to many others at once.
-    bulk: tuple[Entry, ...] = field(metadata=PRIVATE)
-    item: Item = field(metadata=PRIVATE)
+    bulk: Private[tuple[Entry, ...]]
+    item: Private[Item]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Thread:
+class Thread(Struct, frozen=True, kw_only=True):
     """People's mail on one subject. `messages` and `participants` are the period's, and `new` says that it began in it.
 
     `started_by` and `started` are None unless the input has its first mail.
@@ -214,15 +206,14 @@ class Thread:
     participants: tuple[str, ...]
     announcement: bool
     announces: Announcement | None
-    card: Item = field(metadata=PRIVATE)
-    opening_words: str | None = field(metadata=PRIVATE)
+    card: Private[Item]
+    opening_words: Private[str | None]
     # Those that say something, the weightiest first; and those that only thank, agree or congratulate.
-    replies: tuple[Entry, ...] = field(metadata=PRIVATE)
-    nods: tuple[Entry, ...] = field(metadata=PRIVATE)
+    replies: Private[tuple[Entry, ...]]
+    nods: Private[tuple[Entry, ...]]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Branch:
+class Branch(Struct, frozen=True, kw_only=True):
     """Pushes to one ref that land no pull request. `changes` has each kind that occurred."""
 
     repo: str | None
@@ -236,8 +227,7 @@ class Branch:
     late: bool
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Notice:
+class Notice(Struct, frozen=True, kw_only=True):
     """A release, or a comment that belongs to no item."""
 
     repo: str | None
@@ -246,11 +236,10 @@ class Notice:
     body: str | None
     url: str | None
     late: bool
-    is_discussion: bool = field(default=False, metadata=PRIVATE)
+    is_discussion: Private[bool] = False
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Work(Subject):
+class Work(Subject, frozen=True, kw_only=True):
     """What one person did on one item. `body` is the weightiest thing that they said."""
 
     state: State
@@ -258,14 +247,13 @@ class Work(Subject):
     comments: int
     body: str | None
     late: bool
-    objections: tuple[str, ...] = field(default=(), metadata=PRIVATE)
-    reports: tuple[Check, ...] = field(default=(), metadata=PRIVATE)
-    workflows: tuple[Workflow, ...] = field(default=(), metadata=PRIVATE)
-    is_description: bool = field(metadata=PRIVATE)
+    objections: Private[tuple[str, ...]] = ()
+    reports: Private[tuple[Check, ...]] = ()
+    workflows: Private[tuple[Workflow, ...]] = ()
+    is_description: Private[bool]
 
 
-@dataclass(slots=True, kw_only=True)
-class Person:
+class Person(Struct, kw_only=True):
     """`login` is a name where only commits are known of them. They wrote `commits`; they only pushed `branches`."""
 
     login: str
@@ -278,8 +266,7 @@ class Person:
     commit_comments: list[Notice] = field(default_factory=list)
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Need(Subject):
+class Need(Subject, frozen=True, kw_only=True):
     """`cc`: the mention is one name in a long list. `since`: when they were first asked."""
 
     reason: Reason
@@ -287,11 +274,10 @@ class Need(Subject):
     body: str | None = None
     cc: bool = False
     since: datetime
-    since_day: date = field(metadata=PRIVATE)
+    since_day: Private[date]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Waiter(Subject):
+class Waiter(Subject, frozen=True, kw_only=True):
     """A pull request that waits. `since` is when this turn began, and `days` is how long ago that is."""
 
     author: str | None
@@ -307,17 +293,16 @@ class Waiter(Subject):
     draft: bool
     approved_by: tuple[str, ...]
     objections: tuple[str, ...]
-    is_failing: bool = field(metadata=PRIVATE)
-    is_bots: bool = field(metadata=PRIVATE)
+    is_failing: Private[bool]
+    is_bots: Private[bool]
     # The input reaches far enough back to call its author new to the project.
-    is_newcomer: bool = field(metadata=PRIVATE)
+    is_newcomer: Private[bool]
     # Who spoke last, if that made it the author's turn; else whose review has been requested.
-    reviewers: tuple[str, ...] = field(metadata=PRIVATE)
-    has_formal_approval: bool = field(metadata=PRIVATE)
+    reviewers: Private[tuple[str, ...]]
+    has_formal_approval: Private[bool]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Queue:
+class Queue(Struct, frozen=True, kw_only=True):
     """What `digest waiting` shows. The input begins on `first_day`."""
 
     version: int = 1
@@ -327,12 +312,11 @@ class Queue:
     viewer: str | None
     notes: tuple[str, ...]
     items: tuple[Waiter, ...]
-    all_repos: tuple[str, ...] = field(metadata=PRIVATE)
-    is_complete: bool = field(default=False, metadata=PRIVATE)
+    all_repos: Private[tuple[str, ...]]
+    is_complete: Private[bool] = False
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Totals:
+class Totals(Struct, frozen=True, kw_only=True):
     """What was opened or ended in the period. An item that was both counts twice."""
 
     pull_requests_opened: int = 0
@@ -343,11 +327,10 @@ class Totals:
     discussions_opened: int = 0
     discussions_closed: int = 0
     # Those of the opened pull requests whose first opening mail follows other mail: GitBox mails both alike.
-    reopened: int = field(default=0, metadata=PRIVATE)
+    reopened: Private[int] = 0
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Digest:
+class Digest(Struct, frozen=True, kw_only=True):
     version: int = 1
     project: str
     repos: tuple[str, ...]
@@ -370,10 +353,10 @@ class Digest:
     waiting: tuple[Waiter, ...]
     tickets: tuple[TicketCard, ...]
     # Those that the period's commits name.
-    pushed_tickets: tuple[Related, ...] = field(metadata=PRIVATE)
+    pushed_tickets: Private[tuple[Related, ...]]
     threads: tuple[Thread, ...]
     # The cards of all tickets and threads, for the views that treat every item alike. `items` is GitHub's alone.
-    list_items: tuple[Item, ...] = field(metadata=PRIVATE)
-    left_out: dict[str, int] = field(metadata=PRIVATE)
+    list_items: Private[tuple[Item, ...]]
+    left_out: Private[dict[str, int]]
     # Those of the whole input, which decide how much of its name a reference must give.
-    all_repos: tuple[str, ...] = field(metadata=PRIVATE)
+    all_repos: Private[tuple[str, ...]]

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from digest.model.events import CiRun, Event, Push, ReviewComment, Ticket
 from digest.model.facts import Facts

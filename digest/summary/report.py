@@ -1,8 +1,9 @@
 """A period's figures beside those of the period before, with what a reader must know to trust them."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import fields
 from datetime import timedelta
+
+from msgspec.structs import asdict
 
 from digest.model.figures import Days, ReportFacts
 from digest.model.period import Period, format_day, format_days, name_period
@@ -37,7 +38,7 @@ def summarise_report(
     tally = Tally(seen, period, facts, options)
     figures = tally.add_up(read_days(Period(*seen, period.zone)) if seen else ())
     return Report(
-        **{field.name: getattr(figures, field.name) for field in fields(figures)},
+        **asdict(figures),
         project=name_project_of(facts.background),
         first_day=period.first,
         last_day=period.last,

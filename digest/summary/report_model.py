@@ -1,16 +1,17 @@
 """A report. These are the fields of `digest report --format json`; docs/reports.md defines each figure."""
 
-from dataclasses import dataclass, field
 from datetime import date, datetime
+
+from msgspec import Struct
 
 from digest.model.figures import Days, Step
 from digest.model.period import Period
 from digest.summary.list_figures import ListFigures
-from digest.summary.model import PRIVATE, Totals
+from digest.summary.model import Totals
+from digest.summary.private import Private
 
 
-@dataclass(slots=True)
-class Contributor:
+class Contributor(Struct):
     login: str
     opened: int = 0
     merged: int = 0
@@ -19,8 +20,7 @@ class Contributor:
     commits: int = 0
 
 
-@dataclass(frozen=True, slots=True)
-class Published:
+class Published(Struct, frozen=True):
     """A release or a tag."""
 
     repo: str | None
@@ -30,8 +30,7 @@ class Published:
     url: str | None
 
 
-@dataclass(slots=True)
-class Point:
+class Point(Struct):
     """One step of the period."""
 
     first_day: date
@@ -44,8 +43,7 @@ class Point:
     posts: int = 0
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Figures(ListFigures):
+class Figures(ListFigures, frozen=True, kw_only=True):
     """Of one period. A median or a half of nothing is None."""
 
     totals: Totals
@@ -70,8 +68,7 @@ class Figures(ListFigures):
     tickets_resolved: int
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Report(Figures):
+class Report(Figures, frozen=True, kw_only=True):
     version: int = 1
     project: str
     first_day: date | None
@@ -85,9 +82,9 @@ class Report(Figures):
     previous_figures: Figures | None
     step: Step
     over_time: tuple[Point, ...]
-    period: Period = field(metadata=PRIVATE)
-    seen: Days | None = field(metadata=PRIVATE)
-    seen_before: Days | None = field(metadata=PRIVATE)
-    repos: tuple[str, ...] = field(metadata=PRIVATE)
+    period: Private[Period]
+    seen: Private[Days | None]
+    seen_before: Private[Days | None]
+    repos: Private[tuple[str, ...]]
     # False for a list that carries no mail of any: zeros would say that there were none.
-    tells_of_pull_requests: bool = field(metadata=PRIVATE)
+    tells_of_pull_requests: Private[bool]

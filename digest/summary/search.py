@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from datetime import datetime
+
+from msgspec import Struct
 
 from digest.model.passages import Found, Passage, searchable_key
 from digest.model.period import Period
@@ -16,8 +17,7 @@ _SNIPPET_LENGTH = 240
 _MARKUP = re.compile(r"^#{1,6} |```+|\*\*", re.MULTILINE)
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Hit:
+class Hit(Struct, frozen=True, kw_only=True):
     """`url`, `time`, `actor` and `snippet` are a comment's; the item's own if its title matches as well as any."""
 
     repo: str | None
@@ -32,8 +32,7 @@ class Hit:
     snippet: str
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Search:
+class Search(Struct, frozen=True, kw_only=True):
     """`total` counts the items that match, of which `hits` may be only the best."""
 
     version: int = 1

@@ -1,6 +1,6 @@
 """What a card says of the rest of its story: a ticket's pull requests and commits, and a pull request's tickets."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from digest.model.facts import Story
 from digest.model.standing import Standing

@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import fields
 from datetime import date, datetime, timedelta
 from itertools import accumulate
 from statistics import median
@@ -57,9 +56,8 @@ class Tally:
             self._add_day(day)
         commits = self._count_commits()
         people = sorted(self._people.values(), key=_rank)
-        lists = add_up_lists(self._threads, self._polls)
         return Figures(
-            **{field.name: getattr(lists, field.name) for field in fields(lists)},
+            **asdict(add_up_lists(self._threads, self._polls)),
             totals=Totals(**self._totals),
             first_response_hours=_median(self._response_hours),
             answered=len(self._response_hours),

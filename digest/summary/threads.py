@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Container, Iterable, Mapping, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from digest.model.announcements import find_announcement
 from digest.model.events import Event, Post

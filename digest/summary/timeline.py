@@ -1,9 +1,11 @@
 """An item's events as a timeline: edits replace, deletions remove, and repeats become one line."""
 
+import dataclasses
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from datetime import datetime
+
+from msgspec.structs import replace
 
 from digest.model.bots import is_command
 from digest.model.checks import read_checks
@@ -74,7 +76,7 @@ class Timelines:
             is_withheld = any(event.kind == "comment_deleted" for event in versions)
             entry = self._entry(
                 "review_comment" if isinstance(first, ReviewComment) else "comment",
-                replace(mine[0], actor=first.actor, bot=first.bot) if first.actor != mine[0].actor else mine[0],
+                _as_by(first, mine[0]),
                 body=None if is_withheld else last.body,
                 new=first.id in self._own,
                 edited=len(so_far) > 1 or first.kind == "comment_edited",
@@ -117,8 +119,19 @@ class Timelines:
             folded="bot" if is_bot else "command" if is_bare_command else None,
             late=event.id in self._late,
             is_timed=not is_from_saved_page(event),
-            result=report.summary if is_bot and (report := read_checks(replace(event, body=body))) else None,
+            result=sum_up_checks(event, body) if is_bot else None,
         )
+
+
+def sum_up_checks(comment: Event, body: str | None) -> str | None:
+    """`body` is the comment as last edited."""
+    report = read_checks(comment if body == comment.body else dataclasses.replace(comment, body=body))
+    return report.summary if report else None
+
+
+def _as_by(first: Event, version: Event) -> Event:
+    """A comment stays its author's, whoever edits it."""
+    return version if version.actor == first.actor else dataclasses.replace(version, actor=first.actor, bot=first.bot)
 
 
 def _by_comment(events: list[Event]) -> dict[str, list[Event]]:

@@ -1,44 +1,40 @@
-"""A vote as a digest holds it. As in `model.py`, every name that is not marked as private is a promise."""
+"""A vote as a digest holds it. As in `model.py`, every name that is not marked `Private` is a promise."""
 
-from dataclasses import dataclass, field
 from datetime import date, datetime
+
+from msgspec import Struct
 
 from digest.model.refs import ItemRef
 from digest.model.votes.ballots import Says
 from digest.model.votes.polls import VoteState
 from digest.model.votes.results import Tally
+from digest.summary.private import Private
 
-_PRIVATE = {"private": True}
 
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Remark:
+class Remark(Struct, frozen=True, kw_only=True):
     """One mail in a vote."""
 
     name: str | None
     message_id: str | None
     url: str | None
-    body: str | None = field(metadata=_PRIVATE)
+    body: Private[str | None]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Ballot(Remark):
+class Ballot(Remark, frozen=True, kw_only=True):
     """`says` is only what the voter claims. `reason` is their words from a -1 on."""
 
     vote: int
     says: Says | None
-    reason: str | None = field(metadata=_PRIVATE)
+    reason: Private[str | None]
 
 
-@dataclass(frozen=True, slots=True)
-class Count:
+class Count(Struct, frozen=True):
     plus: int
     zero: int
     minus: int
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Vote:
+class Vote(Struct, frozen=True, kw_only=True):
     """`message_id`, `caller` and `opened` are None where the input lacks the call.
 
     `count` is ours, from the ballots. `stated` is the tally in the `result`, the mail that ended the vote.
@@ -56,12 +52,12 @@ class Vote:
     stated: Tally | None
     result: Remark | None
     # The subject without its tags.
-    title: str = field(metadata=_PRIVATE)
-    threads: tuple[ItemRef, ...] = field(metadata=_PRIVATE)
+    title: Private[str]
+    threads: Private[tuple[ItemRef, ...]]
     # How long it has been open, or was.
-    hours: int | None = field(metadata=_PRIVATE)
-    last_heard: date = field(metadata=_PRIVATE)
-    successor: str | None = field(metadata=_PRIVATE)
+    hours: Private[int | None]
+    last_heard: Private[date]
+    successor: Private[str | None]
     # What else was said in the period.
-    remarks: tuple[Remark, ...] = field(metadata=_PRIVATE)
-    late: bool = field(metadata=_PRIVATE)
+    remarks: Private[tuple[Remark, ...]]
+    late: Private[bool]

@@ -1,8 +1,7 @@
 """What a digest may claim."""
 
-from dataclasses import asdict
-
 import pytest
+from msgspec.structs import asdict
 
 from digest.render.sections import DigestLayout
 from digest.render.text import write_text

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Literal, NamedTuple
+
+from msgspec import Struct, field
 
 from digest.model.events import Post, in_order
 from digest.model.refs import ItemRef, thread_ref
@@ -35,8 +36,7 @@ class Closing(NamedTuple):
     tally: Tally | None
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Poll:
+class Poll(Struct, frozen=True, kw_only=True):
     """A vote as of one moment. `call` is None where the input lacks it. `ballots` has each voter's last."""
 
     title: str
@@ -55,8 +55,7 @@ class Poll:
         return tuple(dict.fromkeys(thread_ref(post.mailing_list, post.thread) for post in self.posts))
 
 
-@dataclass(slots=True)
-class _Group:
+class _Group(Struct):
     motion: Motion
     call: Post | None
     posts: list[Post] = field(default_factory=list)

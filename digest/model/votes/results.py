@@ -7,8 +7,9 @@ The vote passes with 8 +1s (6 binding) and no -1s.
 """
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
+
+from msgspec import Struct
 
 from digest.model.votes.motions import Outcome, find_candidates
 from digest.model.votes.sentences import split_lines, split_sentences
@@ -63,8 +64,7 @@ _BINDING = re.compile(r"binding|pmc", re.I)
 _MOST_WORDS_IN_A_NAME = 5
 
 
-@dataclass(frozen=True, slots=True)
-class Tally:
+class Tally(Struct, frozen=True):
     """None where the result does not say."""
 
     plus: int | None = None
