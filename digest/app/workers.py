@@ -1,7 +1,7 @@
 """Run one function over a stream of batches on the other cores, keeping the order.
 
 Plain pipes in place of a pool: a worker ends by itself when its pipe closes, however the parent went, and
-at most one batch per worker is in flight, so memory stays flat. Where processes are spawned, the function is
+only a few batches are under way at once, so memory stays flat. Where processes are spawned, the function is
 pickled, so it must be a module's own, or a `partial` of one.
 """
 
@@ -10,20 +10,22 @@ import os
 import signal
 import sys
 import time
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
 
 from digest.errors import DigestError
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
+    from multiprocessing.process import BaseProcess
 
 In = TypeVar("In")
 Out = TypeVar("Out")
 _MOST_WORKERS = 4
+# How many results may wait for that of a slow batch.
+_MOST_WAITING = 4
 # Small jobs are done before a worker would have paid off. A spawned one must first import the program.
 SECONDS_ALONE = {"fork": 0.05, "spawn": 0.4}
 
@@ -44,8 +46,7 @@ def spread(function: Callable[[In], Out], batches: Iterable[In]) -> Iterator[Out
 
 def map_in_order(function: Callable[[In], Out], batches: Iterable[In], workers: int) -> Iterator[Out]:
     batches = iter(batches)
-    start = choose_start()
-    deadline = time.monotonic() + SECONDS_ALONE[start]
+    deadline = time.monotonic() + SECONDS_ALONE[choose_start()]
     for batch in batches:
         yield function(batch)
         if workers and time.monotonic() > deadline:
@@ -53,47 +54,81 @@ def map_in_order(function: Callable[[In], Out], batches: Iterable[In], workers: 
     following = list(islice(batches, 1))
     if not following:
         return
-    import multiprocessing
-
-    context: Any = multiprocessing.get_context(start)
-    pipes: list[Connection] = []
-    processes = []
     try:
-        for _ in range(workers):
-            ours, theirs = context.Pipe()
-            pipes.append(ours)
-            inherited = pipes if start == "fork" else []
-            processes.append(context.Process(target=_serve, args=(function, theirs, inherited), daemon=True))
-            processes[-1].start()
-            theirs.close()
-        busy: deque[Connection] = deque()
-        for batch in chain([following.pop()], batches):
-            is_full = len(busy) == workers
-            pipe = busy.popleft() if is_full else pipes[len(busy)]
-            done = [_receive(pipe)] if is_full else []
-            pipe.send(batch)
-            busy.append(pipe)
-            yield from done
-        while busy:
-            yield _receive(busy.popleft())
+        with closing(_Crew(function)) as crew:
+            for _ in range(workers):
+                crew.add_worker()
+            yield from crew.map(chain([following.pop()], batches))
     except (EOFError, ConnectionError):
         raise DigestError("a worker process was killed, perhaps for lack of memory; run again") from None
-    finally:
-        for process in processes:
+
+
+class _Crew(Generic[In, Out]):
+    """Workers that each take one batch at a time. Batches and their results are known by number."""
+
+    def __init__(self, function: Callable[[In], Out]) -> None:
+        self._function = function
+        self._processes: list[BaseProcess] = []
+        self._idle: list[Connection] = []
+        self._busy: dict[Connection, int] = {}
+        self._results: dict[int, Out | Exception] = {}
+        self._due = 0
+
+    def add_worker(self) -> None:
+        import multiprocessing
+
+        start = choose_start()
+        context: Any = multiprocessing.get_context(start)
+        ours, theirs = context.Pipe()
+        self._idle.append(ours)
+        inherited = self._idle if start == "fork" else []
+        self._processes.append(context.Process(target=_serve, args=(self._function, theirs, inherited), daemon=True))
+        self._processes[-1].start()
+        theirs.close()
+
+    def map(self, batches: Iterable[In]) -> Iterator[Out]:
+        """The first worker to finish gets the next batch, before the caller spends time on any result."""
+        for number, batch in enumerate(batches):
+            if not self._idle:
+                self._collect()
+            pipe = self._idle.pop()
+            pipe.send(batch)
+            self._busy[pipe] = number
+            yield from self._take_due()
+            while len(self._results) >= _MOST_WAITING:
+                self._collect()
+                yield from self._take_due()
+        while self._busy:
+            self._collect()
+            yield from self._take_due()
+
+    def close(self) -> None:
+        for process in self._processes:
             if process.pid:
                 process.kill()
                 process.join()
 
+    def _collect(self) -> None:
+        """Waits for at least one result."""
+        from multiprocessing.connection import wait
 
-def _receive(pipe: "Connection") -> Any:
-    result = pipe.recv()
-    if isinstance(result, Exception):
-        raise result
-    return result
+        ready = wait(list(self._busy))
+        for pipe in [pipe for pipe in self._busy if pipe in ready]:
+            self._results[self._busy.pop(pipe)] = pipe.recv()
+            self._idle.append(pipe)
+
+    def _take_due(self) -> Iterator[Out]:
+        while self._due in self._results:
+            result = self._results.pop(self._due)
+            self._due += 1
+            if isinstance(result, Exception):
+                raise result
+            yield result
 
 
 def _serve(function: Callable[[In], Out], pipe: "Connection", parents_ends: "list[Connection]") -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.freeze()  # a look for cycles among the inherited objects would make a copy of each page that holds one
     gc.set_threshold(50_000)  # as in `cli.main`, which a spawned worker has not run
     for end in parents_ends:
         end.close()

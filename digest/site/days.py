@@ -1,34 +1,29 @@
 """Each day's two pages: by pull request and by person."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
 from digest.model.facts import Facts
 from digest.model.period import DAY, Period, day_of, start_of
-from digest.render import paths, phrases, threads
-from digest.render.person import ActiveDay, is_review
+from digest.render import paths
 from digest.render.sections import DigestLayout, View
-from digest.render.votes import badge_of, thread_of
 from digest.site import listed
-from digest.site.listed import DayContents, Deeds, FeedLine, ListedDay
-from digest.site.pages import Page, Pages, SiteSettings, topic_of
+from digest.site.day_listings import describe_contents, list_day
+from digest.site.listed import DayContents
+from digest.site.pages import Page, Pages, SiteSettings
 from digest.store.facts import gather
-from digest.store.listings import Listings
+from digest.store.listings import Listings, Packed
 from digest.store.notes import note_unrecognised
 from digest.store.reader import Reader
 from digest.summary.build import summarise
-from digest.summary.day_figures import DayFigures, boil_down
-from digest.summary.model import Digest, Item, Person, Thread
-from digest.summary.threads import is_news
+from digest.summary.day_figures import boil_down
 
 _VIEWS: tuple[View, ...] = ("pr", "person")
-_FEED_LINES = 40
 
 
 @dataclass(slots=True)
@@ -49,10 +44,8 @@ class _DayFacts(NamedTuple):
 
 class _Rendered(NamedTuple):
     pages: list[Page]
-    summary: ListedDay
     contents: DayContents
-    people: tuple[Person, ...]
-    figures: DayFigures
+    listed: list[Packed[Any]]
 
 
 class DayPages:
@@ -85,7 +78,7 @@ class DayPages:
         for rendered in self._pages.spread(partial(_render, self._settings), facts):
             for page in rendered.pages:
                 self._pages.save(page)
-            self._list(rendered)
+            self._listings.put_packed(rendered.listed)
             touched.items |= dict.fromkeys(rendered.contents.items)
             touched.people.update(rendered.contents.people)
         return touched
@@ -115,30 +108,6 @@ class DayPages:
         facts = gather(self._reader, events, period.end, viewer=viewer, start=period.start, with_background=False)
         return _DayFacts(day, facts, notes, earlier, later)
 
-    def _list(self, rendered: _Rendered) -> None:
-        day, put = rendered.summary.day, self._listings.put
-        put(listed.DAYS, day, rendered.summary)
-        put(listed.CONTENTS, day, rendered.contents)
-        put(listed.FIGURES, day, rendered.figures)
-        for author in {commit.author for commit in rendered.figures.commits if commit.author}:
-            put(listed.commit_days_of(author), day, day)
-        people_on = defaultdict(list)
-        for person in rendered.people:
-            page = paths.person_page(person.login)
-            work = {topic_of(one): one for one in person.work}
-            deeds = Deeds(
-                day,
-                opened=[topic for topic, one in work.items() if "opened" in one.did],
-                reviewed=[topic for topic, one in work.items() if is_review(one)],
-                had_merged=[topic for topic, one in work.items() if "had merged" in one.did],
-            )
-            put(listed.days_of(page), day, ActiveDay(day, person))
-            put(listed.deeds_of(page), day, deeds)
-            for topic in work:
-                people_on[topic].append(page)
-        for topic, people in people_on.items():
-            put(listed.people_on(topic), day, people)
-
 
 def _render(settings: SiteSettings, given: _DayFacts) -> _Rendered:
     day, options, render = given.day, settings.options, settings.render
@@ -164,44 +133,5 @@ def _render(settings: SiteSettings, given: _DayFacts) -> _Rendered:
         )
         for by in _VIEWS
     ]
-    return _Rendered(
-        pages,
-        ListedDay(day, digest.headline, digest.events),
-        _contents_of(digest),
-        digest.people,
-        boil_down(day, given.facts, options),
-    )
-
-
-def _feed_item(item: Item, digest: Digest) -> FeedLine:
-    return FeedLine(
-        phrases.badge_of(item), phrases.title_of(item), phrases.reference(item, digest), paths.item_page(item)
-    )
-
-
-def _feed_thread(thread: Thread) -> FeedLine:
-    return FeedLine(threads.badge_of(thread), threads.name_thread(thread), page=paths.item_page(thread.card))
-
-
-def _contents_of(digest: Digest) -> DayContents:
-    failing = [flow for flow in digest.workflows if flow.is_red]
-    news = [thread for thread in digest.threads if is_news(thread)]
-    votes = list(map(thread_of, digest.votes))
-    tickets = [ticket.item for ticket in digest.tickets]
-    lines = [
-        *(FeedLine(badge_of(one), one.title, page=paths.item_page(thread_of(one))) for one in digest.votes),
-        *(FeedLine("Failing", phrases.run_title(flow), phrases.where(flow.repo, digest)) for flow in failing),
-        *map(_feed_thread, news),
-        *(FeedLine("Release", one.title or "", phrases.where(one.repo, digest)) for one in digest.releases),
-        *(_feed_item(item, digest) for item in digest.items[:_FEED_LINES]),
-        *(_feed_thread(thread) for thread in digest.threads if not is_news(thread)),
-        *(_feed_item(item, digest) for item in tickets[:_FEED_LINES]),
-    ][:_FEED_LINES]
-    others = len(votes) + len(failing) + len(digest.releases)
-    return DayContents(
-        items=list(dict.fromkeys(map(topic_of, (*digest.items, *digest.list_items, *votes)))),
-        people=[paths.person_page(person.login) for person in digest.people],
-        failing=failing,
-        feed_lines=lines,
-        left_out_of_feed=others + len(digest.items) + len(digest.threads) + len(tickets) - len(lines),
-    )
+    contents = describe_contents(digest)
+    return _Rendered(pages, contents, list(list_day(digest, contents, boil_down(day, given.facts, options))))

@@ -15,7 +15,7 @@ from digest.site import listed
 from digest.site.pages import Page, Pages, SiteSettings
 from digest.site.search import Searchable, SearchIndex, make_searchable
 from digest.store.facts import gather_item
-from digest.store.listings import Listings
+from digest.store.listings import Listings, Packed
 from digest.store.reader import Reader
 from digest.store.standings import read_standing
 from digest.summary.build import summarise_item
@@ -31,7 +31,7 @@ class _ItemFacts(NamedTuple):
 class _Rendered(NamedTuple):
     topic: int
     page: Page
-    item: Item
+    outline: Packed[Item]
     searchable: Searchable
 
 
@@ -52,8 +52,7 @@ class ItemPages:
         for rendered in filter(None, self._pages.spread_batched(render, self._gather(topics))):
             self._pages.save(rendered.page)
             self._search.put(rendered.topic, rendered.searchable)
-            if self._listings.get(listed.ITEMS, rendered.topic) != rendered.item:
-                self._listings.put(listed.ITEMS, rendered.topic, rendered.item)
+            if self._listings.put_packed([rendered.outline]):
                 outdated.update(*self._listings.latest(listed.people_on(rendered.topic)))
         self._search.write(self._project)
         return outdated
@@ -90,4 +89,5 @@ def _render(settings: SiteSettings, project: str, people: frozenset[str], given:
         zone=period.zone,
         first_day=period.first,
     )
-    return _Rendered(given.topic, page, listed.outline(item), make_searchable(given.topic, item, days, settings))
+    outline = listed.ITEMS.pack(given.topic, listed.outline(item))
+    return _Rendered(given.topic, page, outline, make_searchable(given.topic, item, days, settings))

@@ -48,6 +48,7 @@ class Deeds(Struct, frozen=True):
     """One person's on one day. Apart from ActiveDay, because their page adds these up over all days."""
 
     day: date
+    items: list[int]
     opened: list[int]
     reviewed: list[int]
     had_merged: list[int]

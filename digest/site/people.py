@@ -11,16 +11,17 @@ from digest.render.person import ActiveDay, Record, describe_record, lay_out_per
 from digest.site import listed
 from digest.site.listed import ListedPerson
 from digest.site.pages import Page, Pages, SiteSettings, topic_of
-from digest.store.listings import Listings
+from digest.store.listings import Listings, Packed
 from digest.summary.model import Digest, Item, Work
 
 _MOST_DAYS = 60
 
 
 class _PersonFacts(NamedTuple):
-    days: list[ActiveDay]
+    page: str
     record: Record
-    items: dict[int, Item]
+    days: list[Packed[ActiveDay]]
+    items: dict[int, Packed[Item]]
 
 
 class PersonPages:
@@ -57,21 +58,22 @@ class PersonPages:
             first=deeds[-1].day,
             last=deeds[0].day,
         )
-        days = self._listings.latest(listed.days_of(page), _MOST_DAYS)
-        topics = {topic_of(work) for day in days for work in day.person.work}
-        items = {topic: item for topic in topics if (item := self._listings.get(listed.ITEMS, topic))}
-        return _PersonFacts(days, record, items)
+        days = self._listings.latest_packed(listed.days_of(page), _MOST_DAYS)
+        topics = {topic for day in deeds[:_MOST_DAYS] for topic in day.items}
+        items = {topic: item for topic in topics if (item := self._listings.get_packed(listed.ITEMS, topic))}
+        return _PersonFacts(page, record, days, items)
 
 
 def _render(settings: SiteSettings, frame: Digest, given: _PersonFacts) -> Page:
-    person = given.days[0].person
-    own = {paths.ref_to(item) for item in given.items.values() if (item.author or "").lower() == person.login.lower()}
+    items = {topic: listed.ITEMS.unpack(item) for topic, item in given.items.items()}
     days = [
-        ActiveDay(day.day, replace(day.person, work=[_as_of_today(one, given.items) for one in day.person.work]))
-        for day in given.days
+        ActiveDay(day.day, replace(day.person, work=[_as_of_today(one, items) for one in day.person.work]))
+        for day in map(listed.days_of(given.page).unpack, given.days)
     ]
+    person = days[0].person
+    own = {paths.ref_to(item) for item in items.values() if (item.author or "").lower() == person.login.lower()}
     return settings.render(
-        paths.person_page(person.login),
+        given.page,
         "person.html",
         project=frame.project,
         login=person.login,

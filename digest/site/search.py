@@ -180,8 +180,7 @@ class SearchIndex:
             self._listings.drop(_words_of(week), topic)
             self._changed_weeks.add(week)
         for week, words in by_week.items():
-            if self._listings.get(_words_of(week), topic) != words:
-                self._listings.put(_words_of(week), topic, words)
+            if self._listings.put(_words_of(week), topic, words):
                 self._changed_weeks.add(week)
 
     def write(self, project: str) -> None:

@@ -1,12 +1,21 @@
 """What the site remembers between refreshes, so that it need not read the whole store again."""
 
-from typing import Generic, NamedTuple, TypeVar
+from collections.abc import Iterable
+from typing import Any, Generic, NamedTuple, TypeVar
 
-from msgspec import json
+from msgspec import Struct, json
 
 from digest.store.database import Database
 
 T = TypeVar("T")
+
+
+class Packed(Struct, Generic[T], frozen=True):
+    """A value as it is stored. Workers pack and unpack their own, since bytes travel far quicker than objects."""
+
+    listing: str
+    key: str
+    data: bytes
 
 
 class Listing(NamedTuple, Generic[T]):
@@ -14,6 +23,12 @@ class Listing(NamedTuple, Generic[T]):
 
     name: str
     type: type[T]
+
+    def pack(self, key: object, value: T) -> Packed[T]:
+        return Packed(self.name, str(key), json.encode(value))
+
+    def unpack(self, packed: Packed[T]) -> T:
+        return json.decode(packed.data, type=self.type)
 
 
 class Listings:
@@ -30,19 +45,35 @@ class Listings:
                 "CREATE INDEX temp.scratch_day ON scratch_listings (day)"
             )
 
-    def put(self, listing: Listing[T], key: object, value: T) -> None:
-        query = f"INSERT OR REPLACE INTO {self._table} VALUES (?, ?, ?)"
-        self._database.execute(query, (listing.name, str(key), json.encode(value)))
+    def put(self, listing: Listing[T], key: object, value: T) -> bool:
+        """Returns whether that changed anything."""
+        return self.put_packed([listing.pack(key, value)])
+
+    def put_packed(self, values: Iterable[Packed[Any]]) -> bool:
+        """Returns whether that changed anything."""
+        query = (
+            f"INSERT INTO {self._table} VALUES (?, ?, ?)"
+            " ON CONFLICT DO UPDATE SET json = excluded.json WHERE json != excluded.json"
+        )
+        return self._database.executemany(query, [(one.listing, one.key, one.data) for one in values]).rowcount > 0
 
     def get(self, listing: Listing[T], key: object) -> T | None:
-        query = f"SELECT json FROM {self._table} WHERE list = ? AND day = ?"
-        text = self._database.value(query, listing.name, str(key))
-        return json.decode(text, type=listing.type) if text else None
+        packed = self.get_packed(listing, key)
+        return listing.unpack(packed) if packed else None
+
+    def get_packed(self, listing: Listing[T], key: object) -> Packed[T] | None:
+        data = self._database.value(
+            f"SELECT json FROM {self._table} WHERE list = ? AND day = ?", listing.name, str(key)
+        )
+        return Packed(listing.name, str(key), data) if data else None
 
     def latest(self, listing: Listing[T], most: int = -1) -> list[T]:
         """By key, the highest first."""
-        query = f"SELECT json FROM {self._table} WHERE list = ? ORDER BY day DESC LIMIT ?"
-        return [json.decode(text, type=listing.type) for text in self._database.column(query, listing.name, most)]
+        return list(map(listing.unpack, self.latest_packed(listing, most)))
+
+    def latest_packed(self, listing: Listing[T], most: int = -1) -> list[Packed[T]]:
+        query = f"SELECT list, day, json FROM {self._table} WHERE list = ? ORDER BY day DESC LIMIT ?"
+        return [Packed(*row) for row in self._database.execute(query, (listing.name, most))]
 
     def drop(self, listing: Listing[T], key: object) -> None:
         self._database.execute(f"DELETE FROM {self._table} WHERE list = ? AND day = ?", (listing.name, str(key)))
