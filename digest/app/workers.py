@@ -130,6 +130,9 @@ def _serve(function: Callable[[In], Out], pipe: "Connection", parents_ends: "lis
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.freeze()  # a look for cycles among the inherited objects would make a copy of each page that holds one
     gc.set_threshold(50_000)  # as in `cli.main`, which a spawned worker has not run
+    if sys.platform == "linux":
+        with suppress(OSError):  # so that waking with a batch does not put off the parent, which feeds all the others
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
     for end in parents_ends:
         end.close()
     with suppress(EOFError, ConnectionError, MemoryError):

@@ -54,9 +54,7 @@ def _say(names: tuple[str, ...]) -> str:
 
 
 _YETUS_VERDICT = re.compile(r"\s*+(?::\w{1,20}:|[^\w\s*+-]{1,2})? ?\*\*([+-])1 overall\*\*")
-_YETUS_ROW = re.compile(
-    r"^ *+\|(?:\|\|\| _ (?P<section>[^|\n]{1,120}) _| *+-1 [^|\n]{0,20}\| *+(?P<name>[\w@.+-]++))", re.MULTILINE
-)
+_YETUS_ROW = re.compile(r"\n *+\|(?:\|\|\| _ (?P<section>[^|\n]{1,120}) _| *+-1 [^|\n]{0,20}\| *+(?P<name>[\w@.+-]++))")
 
 
 def _read_yetus(body: str) -> _Result | None:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from fnmatch import fnmatchcase
-from functools import cache
+from functools import cache, lru_cache
 
 from digest.model.families import ALL, Families, split_scope
 
@@ -89,6 +89,7 @@ def name_period(period: Period) -> str:
     return next(names, None) or format_days(period.first, period.last)
 
 
+@lru_cache(1024)  # the names of months come slowly, and a page has many dates
 def format_day(day: date) -> str:
     return f"{day.day} {day:%b %Y}"
 

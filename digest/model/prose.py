@@ -16,7 +16,8 @@ _ATTRIBUTION = re.compile(
     re.MULTILINE | re.IGNORECASE,
 )
 _QUOTATION = re.compile(r"\s*+>")
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+|\n")
+# A line break, or the spaces after a full stop. It starts with the space, which lets the search for it skip ahead.
+_SENTENCE_END = re.compile(r"\s(?:(?<=[.!?]\s)(?<!e\.g\.\s)(?<!i\.e\.\s)\s*+|(?<=\n))")
 _MENTION = re.compile(r"(?<![\w@/`.-])@([A-Za-z0-9][A-Za-z0-9_-]{0,38})(?<!_)(?!_*[A-Za-z0-9/-])")
 CODE_MARK = "\N{OBJECT REPLACEMENT CHARACTER}"
 
@@ -43,6 +44,8 @@ def own_words(body: str | None) -> str:
 
 def drop_earlier_mail(text: str) -> str:
     """Without "On … wrote:" lines, and without all that follows one unless it is marked as a quotation."""
+    if "wrote:" not in (lower := text.lower()) and "original message" not in lower:  # quicker than the pattern
+        return text
     kept = []
     start = 0
     for found in _ATTRIBUTION.finditer(text):

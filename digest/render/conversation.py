@@ -61,7 +61,7 @@ def lay_out_conversation(
         anchors.add(anchor)
         page = paths.person_page((entry.person if is_by_name else entry.actor) or "")
         date_part = short_day(day, thread.day) if day != thread.day else ""
-        time_part = f"{entry.time.astimezone(zone):%H:%M}" if entry.is_timed else ""
+        time_part = entry.time.astimezone(zone).time().isoformat("minutes") if entry.is_timed else ""
         step = Step(entry, anchor, page if page in people else None, ", ".join(filter(None, (date_part, time_part))))
         thread.steps.append(step)
         if day != thread.day:

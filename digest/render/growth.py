@@ -11,8 +11,9 @@ _TIMES_THE_SOURCE = 20
 _ALLOWANCE = 2000
 _MOST_TAGS = 20_000
 _CELL_CHARS = len("<td></td>\n")
-_NESTING = re.compile(r"(?m)^(?:[ \t]*+(?:>|[-*+] |\d+\. )){40}")
-_TABLE_RULE = re.compile(r"(?m)^[ \t>|:-]++$")
+# A search skips ahead to a line break, but would try `^` at every character.
+_NESTING = re.compile(r"\n(?:[ \t]*+(?:>|[-*+] |\d+\. )){40}")
+_TABLE_RULE = re.compile(r"(?m)\n[ \t>|:-]++$")
 _REOPENED = {"a", "b", "code", "em", "font", "i", "s", "small", "strong", "tt", "u"}
 _VOID = {"br", "hr", "source"}
 
@@ -23,14 +24,14 @@ def most_html_chars(text: str) -> int:
 
 def is_too_deep(text: str) -> bool:
     """Deep nesting takes the sanitiser quadratic time."""
-    return text.count("<") > _MOST_TAGS or bool(_NESTING.search(text))
+    return text.count("<") > _MOST_TAGS or bool(_NESTING.search(f"\n{text}"))
 
 
 def foresee_table_chars(text: str) -> int:
     """Markdown fills every short row of a table with empty cells."""
     if "|" not in text:
         return 0
-    columns = max((rule.count("|") for rule in _TABLE_RULE.findall(text)), default=0)
+    columns = max((rule.count("|") for rule in _TABLE_RULE.findall(f"\n{text}")), default=0)
     return columns * text.count("\n") * _CELL_CHARS
 
 

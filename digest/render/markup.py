@@ -26,7 +26,7 @@ _TAG = re.compile(f"<{_TAG_AFTER_BRACKET}", re.ASCII)
 _NOT_A_TAG = re.compile(f"<(?!{_TAG_AFTER_BRACKET})", re.ASCII)
 _STARTS_HTML = re.compile(r"<[A-Za-z/!?]")
 _WEB_LINK = re.compile(r'(<a href="https?://[^"<>]*+")>')
-_HARMLESS_TAG = re.compile(rf'{_WEB_LINK.pattern}|<t[dh] align="(?:left|center|right)">')
+_ALIGNED_CELL = re.compile(r'<t[dh] align="(?:left|center|right)">')
 _IMAGE = re.compile(r"<img\s[^<>]*+>", re.IGNORECASE)
 _ATTRIBUTE = re.compile(r'\b(src|alt)="([^"]*)"')
 _CHECKBOX = re.compile(r'<input type="checkbox"([^<>]{0,40})>')
@@ -80,8 +80,8 @@ def _render_within_bounds(text: str, keep_images: bool) -> str | None:
         return None
     may_have_own_html = "<" in text and _STARTS_HTML.search(text) is not None
     # Sanitising is the slowest step. Without HTML of the author's, only attributes can need it.
-    if not may_have_own_html and html.count('="') == len(_HARMLESS_TAG.findall(html)):
-        html = _WEB_LINK.sub(r'\1 rel="nofollow noreferrer">', html)
+    if not may_have_own_html and (marked := _mark_links(html)) is not None:
+        html = marked
     else:
         html = _IMAGE.sub(_link_image if keep_images else "", _drop_comments(html))
         html = _CHECKBOX.sub(lambda box: CHECKED if "checked" in box[1] else UNCHECKED, html)
@@ -92,6 +92,15 @@ def _render_within_bounds(text: str, keep_images: bool) -> str | None:
                 return None
         html = _CLEANER.clean(html)
     return printable(html) if len(html) <= most else None  # again, for what was written as &#27;
+
+
+def _mark_links(html: str) -> str | None:
+    """None if it has other attributes than a web link's address and a cell's alignment."""
+    attributes = html.count('="')
+    if not attributes:
+        return html
+    marked, links = _WEB_LINK.subn(lambda link: f'{link[1]} rel="nofollow noreferrer">', html)
+    return marked if links == attributes or links + len(_ALIGNED_CELL.findall(html)) == attributes else None
 
 
 def _convert(text: str) -> str:

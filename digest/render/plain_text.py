@@ -29,7 +29,8 @@ def excerpt_plain(gist: str | None, length: int) -> tuple[Span, ...]:
     if not gist:
         return ()
     spans: list[Span] = []
-    for paragraph in _MAIL_MARKS.sub(r"\g<bold>", gist).split("\n"):
+    plain = _MAIL_MARKS.sub(r"\g<bold>", gist) if "*" in gist or "@" in gist else gist  # few have any
+    for paragraph in plain.split("\n"):
         if spans:
             would_run_on = spans[-1].text[-1].isalnum() and not paragraph.startswith("•")
             spans.append(Span(PARAGRAPH_END if would_run_on else LINE_END))
@@ -39,7 +40,7 @@ def excerpt_plain(gist: str | None, length: int) -> tuple[Span, ...]:
 
 
 def _shorten_links(text: str) -> Iterator[Span]:
-    for index, piece in enumerate(_BRACKETED.split(text)):
+    for index, piece in enumerate(_BRACKETED.split(text) if "<" in text else [text]):
         if index % 2:
             yield from (Span(" "), Span("(link)", piece))
         else:

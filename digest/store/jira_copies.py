@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import timedelta
+from functools import lru_cache
 
 from digest.model.events import JIRA_COPY, Closed, Event, Opened, ReviewComment, anchor_of, is_jira_copy
 from digest.store.codec import decode_event
@@ -82,5 +83,6 @@ def _rank(event: Event, copy: Event) -> tuple[bool, bool, timedelta, str]:
     return anchor_of(event) != anchor_of(copy), is_unlike, abs(copy.time - event.time), event.id
 
 
+@lru_cache(16)  # each is compared several times in a row
 def _letters(text: str | None) -> str:
     return _NOT_LETTERS.sub("", text or "")

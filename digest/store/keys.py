@@ -1,6 +1,5 @@
 """The 64-bit keys that rows are found by. They are part of the store's format: changing one needs a migration."""
 
-import re
 from functools import lru_cache
 from hashlib import blake2b
 from zlib import crc32
@@ -26,7 +25,7 @@ from digest.model.families import scope_of
 from digest.model.refs import GITHUB, ItemRef, ref_of
 from digest.model.subjects import parse_subject
 
-_GARBLED_IN_COPIES = re.compile(r"[^!->@-~]+")  # spaces, and what is not ASCII or has become a `?`
+_GARBLED_IN_COPIES = bytes(range(ord(" ") + 1)) + b"\x7f?"  # and all that is not ASCII, which may have become a `?`
 
 
 def hash_text(text: str) -> int:
@@ -55,7 +54,8 @@ def derive_id(event: Event) -> str:
 
 def _key_post(post: Post) -> int:
     """The same in every list and archive, and another for other words under the same Message-ID."""
-    return hash_text(_GARBLED_IN_COPIES.sub("", f"{post.id}{post.actor}{parse_subject(post.title).words}{post.body}"))
+    text = f"{post.id}{post.actor}{parse_subject(post.title).words}{post.body}"
+    return hash_text(text.encode("ascii", "ignore").translate(None, _GARBLED_IN_COPIES).decode())
 
 
 def ref_topic(repo: str | None, ref: str | None) -> int:

@@ -16,7 +16,7 @@ _LANGUAGE = re.compile(r"[a-z+#]{1,20}(?=\||$)")
 _BACKTICKS = re.compile(r"`+")
 _COLOUR = re.compile(r"\{color(?::[^{}\n]{0,40})?\}")
 # Jira's editor writes {*}bold{*} where a bare mark would not count, and {{{}code{}}}.
-_BRACED_MARK = re.compile(r"(?<!\{)\{([*_])\}")
+_BRACED_MARK = re.compile(r"\{(?<!\{\{)([*_])\}")
 _HEADING = re.compile(r"h([1-6])\. ")
 _BULLET = re.compile(r"([*#]{1,6}|-) +(?=\S)")
 _QUOTED = re.compile(r"bq\. ?|>[> ]*+")
@@ -24,6 +24,7 @@ _RULE = re.compile(r"-{4,}")
 _CELL = re.compile(r"(?:\[[^\[\]]{0,500}\]|\\\||[^|])++")
 _URL = r"""https?://[^\s<>\[\]{}|`"\\]"""
 _INLINE = re.compile(
+    r"(?=[{\[h!*_\\])(?:"  # what they start with: this spares most characters a try of each
     r"\{\{(?:\{\})?(?P<code>(?:[^{}]|\{[^{}]{0,100}\}){1,500}?)(?:\{\})?\}\}"
     r"|\[~(?P<mention>[^\[\]@]{1,100})(?:@[^\[\]\s]{1,100})?\]"
     r"|\[\^(?P<attachment>[^\[\]]{1,200})\]"
@@ -32,9 +33,12 @@ _INLINE = re.compile(
     r"|(?<!\w)!(?P<image>[^\s!|][^!|]{0,200}?\.(?i:png|jpe?g|gif|svg))(?:\|[^!]{0,200})?!"
     r"|(?<![\w*/])\*(?P<strong>[^\s*./][^*]{0,500}+)(?<![\s\\])\*(?![\w*/])"
     r"|(?<!\w)_(?P<emphasis>[^\s_][^_]{0,500}+)(?<![\s\\])_(?!\w)"
-    r"|\\(?P<escaped>[-*_{}\[\]|!+^~?#])"
+    r"|\\(?P<escaped>[-*_{}\[\]|!+^~?#]))"
 )
-_MARKDOWN_MARK = re.compile(r"[\\`*\[\]<~|]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w{1,32};)|:(?=[\w+-]{1,40}:)(?!\d\d:)")
+# Each choice starts with its mark, which lets the search skip ahead.
+_MARKDOWN_MARK = re.compile(
+    r"\\|`|\*|\[|\]|<|~|\||_(?<![^\W_]_)|_(?![^\W_])|&(?=#?\w{1,32};)|:(?=[\w+-]{1,40}:)(?!\d\d:)"
+)
 _MARKDOWN_OPENING = re.compile(r"\d{1,9}(?=[.)](?:\s|$))|(?=[#>]|[-+](?:\s|$)|[-=:][-=:\s]*+$)")
 
 

@@ -43,7 +43,7 @@ _PGP_ARMOUR = re.compile(
 def find_own_words(text: str, writer: str = "") -> str:
     """Lines stay as they were. A blank line stands where a quotation was."""
     text = _CLUTTER.sub("", text)
-    text = _PGP_ARMOUR.sub("", text)
+    text = _PGP_ARMOUR.sub("", text) if "BEGIN PGP" in text else text  # a quicker look than the pattern's
     lines = [line.rstrip() for line in text.replace("\xa0", " ").replace("\ufeff", "").split("\n")]
     own: list[str] = []
     after_quotation = 0  # in `own`
