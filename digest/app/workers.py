@@ -16,6 +16,8 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
 
 from digest.errors import DigestError
+from digest.model.events import EVENT_TYPES, JenkinsRun
+from digest.store.codec import decode_event, encode
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
@@ -77,6 +79,7 @@ class _Crew(Generic[In, Out]):
     def add_worker(self) -> None:
         import multiprocessing
 
+        _send_events_as_json()
         start = choose_start()
         context: Any = multiprocessing.get_context(start)
         ours, theirs = context.Pipe()
@@ -124,6 +127,14 @@ class _Crew(Generic[In, Out]):
             if isinstance(result, Exception):
                 raise result
             yield result
+
+
+def _send_events_as_json() -> None:
+    """Pickling a frozen dataclass takes three times as long."""
+    from multiprocessing.reduction import ForkingPickler
+
+    for kind in (*EVENT_TYPES.values(), JenkinsRun):
+        ForkingPickler.register(kind, lambda event: (decode_event, (encode(event),)))
 
 
 def _serve(function: Callable[[In], Out], pipe: "Connection", parents_ends: "list[Connection]") -> None:

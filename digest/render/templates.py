@@ -1,7 +1,6 @@
 """The Jinja environment: our templates, behind any that the user overrides."""
 
-import re
-from collections.abc import Iterable, Iterator, MutableMapping, Sequence
+from collections.abc import Iterator, MutableMapping
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -16,8 +15,8 @@ from digest.model.period import format_day
 from digest.render import phrases, timeline
 from digest.render.charts import draw
 from digest.render.conversation import short_day
-from digest.render.document import Span
 from digest.render.excerpt import excerpt
+from digest.render.html_spans import isolate, spans_to_html, words_to_html
 from digest.render.markup import render_markdown
 from digest.render.plain_text import plain_to_html
 from digest.render.safety import printable
@@ -27,70 +26,13 @@ from digest.wording import count
 _PACKAGE = Path(__file__).resolve().parent.parent
 BUILT_IN = _PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent / "templates"
 _SUFFIXES = (".html", ".css", ".js", ".xml")
-_TAGS = {"code": "code", "strong": "b", "em": "i", "del": "del"}
-_CLASSES = {
-    **{style: style for style in ("title", "who", "deed", "sha", "late")},
-    "quiet": "ref",
-    "notable": "late",
-    "approved": "deed approved",
-    "changes_requested": "deed changes_requested",
-}
 _DIFF_CLASSES = {"+": ' class="add"', "-": ' class="cut"', "@": ' class="at"'}
-_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff]")
-
-
-def spans_to_html(spans: Iterable[Span], root: str | None = None) -> Markup:
-    """`root` is the way to the site's root from the page being written; a mail has none."""
-    return Markup(_join_isolated(spans, root))
-
-
-def words_to_html(spans: Sequence[Span], root: str | None = None) -> Markup:
-    """What someone said runs in one direction, across its links and code. Our mark after it is no part of it."""
-    end = len(spans) - 2 if spans and spans[-1].style == "late" else len(spans)
-    words = "".join([_span_to_html(span, root) for span in spans[:end]])
-    return Markup(_isolate(words) + _join_isolated(spans[end:], root))
-
-
-def _join_isolated(spans: Iterable[Span], root: str | None) -> str:
-    return "".join([_isolate(_span_to_html(span, root)) for span in spans])
-
-
-def _isolate(html: str) -> str:
-    """Right-to-left text gets its direction, and leaves the words around it in their order."""
-    return html if html.isascii() or not _RIGHT_TO_LEFT.search(html) else f'<span dir="auto">{html}</span>'
 
 
 def prose_to_html(body: str) -> Markup:
     """What scrolls sideways can be reached by keyboard. No quotation marks are added: they could end an attribute."""
     html = str(render_markdown(body)).replace("<pre>", "<pre tabindex=0>")
     return Markup(html.replace("<table>", "<div class=wide tabindex=0><table>").replace("</table>", "</table></div>"))
-
-
-def _escape(text: str) -> str:
-    """As MarkupSafe's, which spends most of its time on making a `Markup` of each short text."""
-    text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-    return text.replace('"', "&#34;").replace("'", "&#39;")
-
-
-def _span_to_html(span: Span, root: str | None) -> str:
-    html = _escape(span.text)
-    if span.style == "outside":
-        if root is None or not span.url:
-            return ""
-        name = _escape(span.hint or span.url)
-        return f'<a class="outside" href="{_escape(span.url)}" title="{name}" aria-label="{name}">{html}</a>'
-    if tag := _TAGS.get(span.style):
-        html = f"<{tag}>{html}</{tag}>"
-    url = span.url
-    if root is not None and span.page:
-        url = span.page if span.page.startswith("#") else root + span.page
-    attributes = f' class="{_CLASSES[span.style]}"' if span.style in _CLASSES else ""
-    if url:
-        attributes += f' href="{_escape(url)}"'
-    if root is not None and span.hint:
-        attributes += f' title="{_escape(span.hint)}"'
-    tag = "a" if url else "span"
-    return f"<{tag}{attributes}>{html}</{tag}>" if attributes else html
 
 
 def diff_to_html(diff: str) -> Markup:
@@ -124,7 +66,7 @@ def _make_environment(folders: list[Path]) -> Environment:
         "spans": spans_to_html,
         "excerpt": lambda body, length: spans_to_html(excerpt(body, length)),
         "words": words_to_html,
-        "isolate": lambda text: Markup(_isolate(str(escape(text)))),
+        "isolate": isolate,
         "markdown": prose_to_html,
         "plain": plain_to_html,
         "diff": diff_to_html,
