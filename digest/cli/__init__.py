@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from digest.cli import cron, reading, report, search, waiting
+from digest.cli import build, cron, events, read, report, search, waiting
 from digest.cli.help import GroupedHelp
 from digest.cli.terminal import complain
 from digest.errors import DigestError, describe_os_error
@@ -23,12 +23,12 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 COMMANDS = (
-    reading.read,
-    reading.build,
+    read.read,
+    build.build,
     waiting.waiting,
     report.report,
     search.search,
-    reading.events,
+    events.events,
     cron.init,
     cron.run,
     cron.send,

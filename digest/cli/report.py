@@ -33,25 +33,14 @@ def report(
       digest report --config digest.toml --since 3m --format markdown
     """
     from digest.app.report import make_report
-    from digest.cli.session import Flags, open_session
+    from digest.cli.flags import Flags, WhichDays, WhichMail
+    from digest.cli.session import open_session
     from digest.render.report import lay_out_report
 
     output = Output.prepare(output_format, out, templates, sources)
+    when, what = WhichDays(day, period, since, until, timezone), WhichMail(repo, exclude_repo, include, lists)
     flags = Flags(
-        sources,
-        day,
-        since,
-        until,
-        timezone,
-        repo,
-        exclude_repo,
-        config,
-        enrich,
-        period,
-        _REMOTE_DAYS,
-        include=include,
-        lists=lists,
-        is_for_programs=output_format is o.Format.JSON,
+        sources, when, what, config, enrich, remote_days=_REMOTE_DAYS, is_for_programs=output_format is o.Format.JSON
     )
     with open_session(flags, with_period_before=True) as session:
         session.update_items()

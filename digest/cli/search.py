@@ -42,7 +42,8 @@ def search(
       digest search 'ldap "connection timeout"' --config digest.toml
       digest search -- -Xmx dev.mbox
     """
-    from digest.cli.session import Flags, open_session
+    from digest.cli.flags import Flags, WhichDays, WhichMail
+    from digest.cli.session import open_session
     from digest.render.search import lay_out_search
     from digest.store.notes import note_pruned, note_unrecognised
     from digest.store.renames import read_list_projects, read_repos
@@ -53,20 +54,14 @@ def search(
     output = Output.prepare(output_format, out, templates, sources)
     if limit is None and output_format is not o.Format.JSON:
         limit = _SHOWN_TO_PEOPLE
+    when, what = WhichDays(day, period, since, until, timezone), WhichMail(repo, exclude_repo, include, lists)
     flags = Flags(
         sources,
-        day,
-        since,
-        until,
-        timezone,
-        repo,
-        exclude_repo,
+        when,
+        what,
         config,
-        False,
-        period,
-        _REMOTE_DAYS,
-        include=include,
-        lists=lists,
+        enrich=False,
+        remote_days=_REMOTE_DAYS,
         is_for_programs=output_format is o.Format.JSON,
     )
     with open_session(flags) as session:

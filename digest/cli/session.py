@@ -1,10 +1,9 @@
-"""What `build`, `read` and `events` share: from the flags to a filled store, and the closing report."""
+"""What the commands that read mail share: from the flags to a filled store, and the closing report."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import typer
@@ -12,16 +11,14 @@ import typer
 from digest.app.ingest import Findings, Ingest
 from digest.app.oneoff import read_all, remote_period, resolve_sources
 from digest.app.workers import count_workers
+from digest.cli.flags import Flags
 from digest.cli.terminal import complain, describe_tally, show_progress, tell
-from digest.config.times import parse_day, parse_period, parse_zone
 from digest.errors import UsageError
-from digest.model.families import ONLY_GITHUB, choose_families
 from digest.model.figures import Days
-from digest.model.lists import name_lists
 from digest.model.period import Period, Repos, day_of
 from digest.model.words import parse_query
 from digest.parsers.outcomes import Outcome
-from digest.parsers.policy import Policy
+from digest.render.safety import one_line
 from digest.sources.location import ArchivedList, is_remote
 from digest.store.database import Database
 from digest.store.intake import Intake
@@ -39,29 +36,6 @@ if TYPE_CHECKING:
     from digest.config.model import Config
 
 _MOST_NAMED = 5
-
-
-@dataclass(frozen=True, slots=True)
-class Flags:
-    """`remote_days` is how far back a server is read when no start is given.
-
-    `is_for_programs`: without `include`, only GitHub's mail is read.
-    """
-
-    sources: list[str] | None
-    day: str | None
-    since: str | None
-    until: str | None
-    zone: str | None
-    repo: list[str] | None
-    exclude_repo: list[str] | None
-    config: Path | None
-    enrich: bool | None
-    period: str | None = None
-    remote_days: int = 7
-    include: list[str] | None = None
-    lists: list[str] | None = None
-    is_for_programs: bool = False
 
 
 @dataclass(slots=True)
@@ -102,6 +76,10 @@ class Session:
         if query is not None:
             self.repos = replace(self.repos, topics=frozenset(self.find_topics(query)))
 
+    def check_viewer(self, viewer: str | None) -> None:
+        if viewer and not self.reader.has_actor(one_line(viewer.removeprefix("@"))):
+            tell(f"--for: {viewer} did nothing in this input; if that is unexpected, check the login.")
+
     def explain_nothing(self) -> str:
         if self.repos.topics == frozenset() and Reader(self.database, Repos()).has_events(self.period):
             return "Nothing matches --match in the chosen period and repositories."
@@ -119,9 +97,9 @@ def open_session(
         from digest.config.file import load_config
 
         config = load_config(flags.config)
-    period = _choose_period(flags, config, now)
-    policy = _choose_policy(flags, config)
-    repos = Repos(tuple(flags.repo or ()), tuple(flags.exclude_repo or ()), None, policy.families, policy.counts_rest)
+    period = flags.days.choose_period(config.timezone if config else "UTC", now)
+    policy = flags.mail.choose_policy(config.lists if config else (), is_for_programs=flags.is_for_programs)
+    repos = flags.mail.choose_repos(policy)
     if not flags.sources and (config is None or keep_labels):
         raise UsageError(
             "name a SOURCE, such as an mbox file" + ("" if keep_labels else ", or a --config with a store")
@@ -163,33 +141,6 @@ def open_jobs_store(config: "Config", *, will_write: bool = False) -> Iterator[D
         with show_progress("Upgrading a copy of the store", "report") as progress:
             database = stack.enter_context(open_to_read(config.store, is_ready, progress))
         yield database
-
-
-def _choose_policy(flags: Flags, config: "Config | None") -> Policy:
-    lists = name_lists([*(flags.lists or ()), *(config.lists if config else ())])
-    if flags.is_for_programs and not flags.include:
-        return Policy(ONLY_GITHUB, lists)
-    try:
-        return Policy(choose_families(",".join(flags.include or ["all"]).split(",")), lists, counts_rest=True)
-    except ValueError as error:
-        raise UsageError(f"--include {error}") from None
-
-
-def _choose_period(flags: Flags, config: "Config | None", now: datetime) -> Period:
-    zone = parse_zone(flags.zone if flags.zone is not None else config.timezone if config else "UTC")
-    if flags.period is not None:
-        if flags.day or flags.since or flags.until:
-            raise UsageError("--period cannot go with --day, --since or --until; give one or the other")
-        return parse_period(flags.period, zone)
-    if flags.day is not None and (flags.since or flags.until):
-        raise UsageError("--day cannot go with --since or --until; give one or the other")
-    day, since, until = (
-        None if text is None else parse_day(text, day_of(now, zone), flag)
-        for flag, text in (("--day", flags.day), ("--since", flags.since), ("--until", flags.until))
-    )
-    if since and until and since > until:
-        raise UsageError(f"--since {since} is after --until {until}; swap them")
-    return Period(day or since, day or until, zone)
 
 
 def _take_stock(session: Session, intake: Intake) -> None:

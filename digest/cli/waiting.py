@@ -6,7 +6,6 @@ from typer import Option
 
 from digest.cli import options as o
 from digest.cli.output import Output
-from digest.cli.reading import check_viewer
 
 _REMOTE_DAYS = 90
 
@@ -39,30 +38,19 @@ def waiting(
       digest waiting dev@maven.apache.org
       digest waiting --config digest.toml --for ada
     """
-    from digest.cli.session import Flags, open_session
+    from digest.cli.flags import Flags, WhichDays, WhichMail
+    from digest.cli.session import open_session
     from digest.render.waiting import lay_out_queue
     from digest.store.waiting import gather_waiting
     from digest.summary.waiting import make_queue
 
     output = Output.prepare(output_format, out, templates, sources)
+    when, what = WhichDays(day, period, since, until, timezone), WhichMail(repo, exclude_repo, include, lists)
     flags = Flags(
-        sources,
-        day,
-        since,
-        until,
-        timezone,
-        repo,
-        exclude_repo,
-        config,
-        enrich,
-        period,
-        _REMOTE_DAYS,
-        include=include,
-        lists=lists,
-        is_for_programs=output_format is o.Format.JSON,
+        sources, when, what, config, enrich, remote_days=_REMOTE_DAYS, is_for_programs=output_format is o.Format.JSON
     )
     with open_session(flags, with_pulls=True) as session:
-        check_viewer(session, viewer)
+        session.check_viewer(viewer)
         session.update_items()
         facts = gather_waiting(session.reader, session.period)
         notes = session.notes if facts.first_event else [*session.notes, session.explain_nothing()]

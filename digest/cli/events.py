@@ -1,0 +1,83 @@
+"""`digest events`."""
+
+import json
+import sys
+from collections.abc import Iterator
+from dataclasses import replace
+from shutil import copyfileobj
+from tempfile import TemporaryFile
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from digest.cli import options as o
+from digest.cli.terminal import tell
+
+if TYPE_CHECKING:
+    from digest.cli.session import Session
+
+
+def events(
+    sources: o.Sources = None,
+    skipped: Annotated[bool, Option("--skipped", help="List instead the mail that gave no event, and why.")] = False,
+    day: o.Day = None,
+    period: o.PeriodOption = None,
+    since: o.Since = None,
+    until: o.Until = None,
+    timezone: o.Zone = None,
+    repo: o.Repo = None,
+    exclude_repo: o.ExcludeRepo = None,
+    include: o.Include = None,
+    lists: o.Lists = None,
+    enrich: o.Enrich = None,
+    config: o.OptionalConfig = None,
+) -> None:
+    """Print the events as JSON Lines, oldest first.
+
+    \b
+    Examples:
+      digest events dev.mbox | jq -r 'select(.kind == "merged") | .title'
+      digest events dev.mbox --skipped
+    """
+    from digest.cli.flags import Flags, WhichDays, WhichMail
+    from digest.cli.session import open_session
+
+    when, what = WhichDays(day, period, since, until, timezone), WhichMail(repo, exclude_repo, include, lists)
+    flags = Flags(sources, when, what, config, enrich, is_for_programs=True)
+    with open_session(flags, keep_labels=skipped) as session:
+        if skipped and session.intake:
+            for label, outcome, reason in session.intake.skipped():
+                print(json.dumps({"outcome": outcome, "reason": reason, **label._asdict()}))
+        else:
+            _print_events(session, with_service=bool(include))
+        sys.stdout.flush()
+
+
+def _print_events(session: "Session", *, with_service: bool) -> None:
+    lines = _list_events(session, with_service=with_service)
+    if session.database.is_temporary:
+        sys.stdout.buffer.writelines(lines)
+    else:
+        # The store is locked while its rows are being read, and a pager may stay open for days.
+        with TemporaryFile() as spool:
+            spool.writelines(lines)
+            spool.seek(0)
+            copyfileobj(spool, sys.stdout.buffer)
+    if not session.reader.has_events(session.period):
+        tell(session.explain_nothing())
+
+
+def _list_events(session: "Session", *, with_service: bool) -> Iterator[bytes]:
+    from digest.model.events import CiRun
+    from digest.store.codec import decode_event, encode_event
+
+    more_bots = session.options(None, "fold").more_bots
+    # Events are stored as they are printed, so those just made need no decoding. An old one may be damaged.
+    is_decoded = more_bots or with_service or not session.database.is_temporary
+    for line in session.reader.json_between(session.period.start, session.period.end):
+        if is_decoded:
+            event = decode_event(line)
+            line = encode_event(replace(event, bot=True) if (event.actor or "").lower() in more_bots else event)
+            if with_service and type(event) is CiRun:
+                line = line[:-1] + b',"service":"actions"}'
+        yield line + b"\n"
