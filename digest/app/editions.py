@@ -5,18 +5,16 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 from hashlib import blake2b
-from pathlib import Path
 
 from digest.app.report import make_report
 from digest.config.model import Config, DigestConfig
-from digest.delivery.compose import Composed, Stationery, address_to, compose, compose_report
+from digest.delivery.compose import Composed, Stationery, compose, compose_report
 from digest.delivery.settings import Interests
-from digest.errors import DigestError, UsageError, describe_os_error
+from digest.errors import UsageError
 from digest.model.events import Event
 from digest.model.facts import Facts
 from digest.model.figures import Days
 from digest.model.period import Period, day_of, format_days
-from digest.render.paths import slug
 from digest.render.templates import Templates
 from digest.store.facts import gather
 from digest.store.figures import find_seen
@@ -123,13 +121,3 @@ class Editor:
         own = () if interests == Interests(self.digest.viewer) else (repr(interests),)
         identity = " ".join((self.salt, self.digest.name, str(self.period.first), str(self.period.last), *ids, *own))
         return blake2b(identity.encode(), digest_size=12).hexdigest()
-
-
-def save_eml(folder: Path, digest: str, edition: str, recipient: str, message: bytes) -> Path:
-    path = folder / f"{slug(digest)}-{edition}-{slug(recipient.replace('@', '-at-'))}.eml"
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(address_to(message, recipient))
-    except OSError as error:
-        raise DigestError(f"cannot save {path}: {describe_os_error(error)}") from None
-    return path

@@ -5,8 +5,8 @@ from contextlib import ExitStack, closing
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from digest.app.editions import save_eml
-from digest.app.posts import find_chats, save_post
+from digest.app.posts import find_chats
+from digest.app.previews import save_preview
 from digest.config.model import Config
 from digest.delivery.channel import (
     BadAddressError,
@@ -131,7 +131,7 @@ class Outbox:
             edition = f"{day_of(self._now, self._config.zone)}-{delivery.edition}"
             message = self._ledger.message(delivery.edition)
             is_mail = isinstance(self._channels[delivery.digest, delivery.recipient], MailChannel)
-            (save_eml if is_mail else save_post)(self._save_to, delivery.digest, edition, delivery.recipient, message)
+            save_preview(self._save_to, delivery.digest, edition, delivery.recipient, message, is_mail=is_mail)
 
 
 def _name(delivery: Delivery) -> str:

@@ -1,12 +1,10 @@
 """A configured digest's edition for chat."""
 
-from pathlib import Path
-
 from digest.app.editions import Editor
 from digest.config.model import Config, DigestConfig
-from digest.delivery.chat import ChatChannel, pack_post, preview_post
+from digest.delivery.chat import ChatChannel, pack_post
 from digest.delivery.compose import Composed
-from digest.errors import DigestError, describe_os_error
+from digest.errors import DigestError
 from digest.render import paths
 from digest.render.chat import lay_out_news, make_post
 from digest.render.document import Document
@@ -44,12 +42,3 @@ def send_post(digest: DigestConfig, post: Composed) -> tuple[list[str], list[str
         except DigestError as error:
             troubles.append(f"{digest.name} to {name} was not sent: {error}")
     return sent, troubles
-
-
-def save_post(folder: Path, digest: str, edition: str, recipient: str, message: bytes) -> None:
-    path = folder / f"{paths.slug(digest)}-{edition}-{paths.slug(recipient.replace(' ', '-'))}.md"
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        path.write_text(preview_post(message), encoding="utf-8")
-    except OSError as error:
-        raise DigestError(f"cannot save {path}: {describe_os_error(error)}") from None
