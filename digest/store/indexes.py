@@ -17,7 +17,6 @@ CREATE INDEX IF NOT EXISTS posts_parent ON posts (parent);
 CREATE INDEX IF NOT EXISTS posts_root ON posts (root, time, id, happening, subject_key);
 CREATE INDEX IF NOT EXISTS posts_subject ON posts (subject_key, time, id, happening);
 CREATE INDEX IF NOT EXISTS posts_follows ON posts (follows);
-CREATE INDEX IF NOT EXISTS reports_jira_copies ON reports (topic) WHERE id GLOB '*-jira';
 CREATE INDEX IF NOT EXISTS unrecognised_time ON unrecognised (time);
 CREATE INDEX IF NOT EXISTS left_out_time ON left_out (time);
 """

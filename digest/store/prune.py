@@ -5,11 +5,10 @@ from datetime import datetime
 from digest.model.history import find_seed
 from digest.store.codec import encode
 from digest.store.database import Database, to_seconds, to_time
+from digest.store.settle import PUSH_SECONDS
 from digest.store.standings import read_history
 from digest.store.threads import forget_posts
 
-# The mails of one push are dated this close together.
-_PUSH_SECONDS = 600
 _FORGET = """
 INSERT INTO changes SELECT n, event_time, topic FROM reports WHERE n IN doomed AND event_time IS NOT NULL;
 DELETE FROM texts WHERE n IN (SELECT n FROM doomed UNION ALL SELECT -n FROM doomed);
@@ -32,7 +31,7 @@ def prune(database: Database, before: datetime, sent_mark: int) -> bool:
     is_leap = horizon > (database.get("run_before") or horizon)
     database.put("pruned_before", horizon)
     done_with = min(horizon, to_seconds(before))  # a digest may have gone back behind the horizon
-    _find_doomed(database, done_with, sent_mark, (earlier if is_leap else horizon) - _PUSH_SECONDS)
+    _find_doomed(database, done_with, sent_mark, (earlier if is_leap else horizon) - PUSH_SECONDS)
     topics = "SELECT topic FROM reports WHERE n IN doomed UNION SELECT topic FROM ties WHERE n IN doomed"
     for topic in database.column(topics):
         if seed := find_seed(read_history(database, topic), to_time(horizon)):

@@ -19,7 +19,8 @@ from digest.store.threads import put_in_thread, update_threads
 
 _STATE_KINDS = {"opened", "reopened", "closed", "merged"}
 _DAY_SECONDS = 86_400
-_NEAR_SECONDS = 600
+# The mails of one push are dated this close together.
+PUSH_SECONDS = 600
 _HAPPENINGS_AT_ONCE = 2000
 # Temporary: the happenings to fold again, and the mails that came again with other content.
 _SCRATCH = """
@@ -148,7 +149,7 @@ def _list_commits_near(database: Database, topic: int, time: int) -> dict[tuple[
     pushes = database.execute(
         "SELECT n, happening FROM reports WHERE NOT part AND happening IN"
         " (SELECT happening FROM reports WHERE topic = ?1 AND event_time BETWEEN ?2 AND ?3) AND time BETWEEN ?2 AND ?3",
-        (topic, time - _NEAR_SECONDS, time + _NEAR_SECONDS),
+        (topic, time - PUSH_SECONDS, time + PUSH_SECONDS),
     )
     return {(topic, sha): happening for n, happening in pushes for sha in _read_shas(database, n)}
 
