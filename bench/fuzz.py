@@ -21,12 +21,12 @@ with atheris.instrument_imports(include=["digest"]):
     from digest.render.document import Document, Row, Section
     from digest.render.excerpt import _read_spans, excerpt
     from digest.render.growth import most_html_chars
+    from digest.render.html_spans import spans_to_html
     from digest.render.json import write_json
     from digest.render.markdown import write_markdown
     from digest.render.markup import _render_within_bounds, render_markdown
     from digest.render.safety import printable
     from digest.render.sections import DigestLayout
-    from digest.render.templates import spans_to_html
     from digest.sources.containers import Stream, read_stream
     from digest.sources.found import Found, RawMail, SavedPage
     from digest.sources.mbox import split_mbox

@@ -2,6 +2,7 @@ import os
 import re
 import signal
 import sys
+import time
 
 import pytest
 
@@ -10,7 +11,6 @@ from digest.errors import DigestError
 from digest.model.period import Period, Repos
 from digest.render.templates import BUILT_IN, Templates
 from digest.site import builder as site
-from digest.site import pages
 from digest.sources import slices
 from digest.sources.files import read_path
 from digest.store.items import update_items
@@ -31,6 +31,23 @@ def test_results_keep_their_order():
     results = list(workers.map_in_order(lambda n: (n, os.getpid()), range(50), 3))
     assert [n for n, _ in results] == list(range(50))
     assert len({pid for _, pid in results}) == 4
+
+
+def test_results_keep_their_order_in_batches():
+    assert list(workers.map_in_order(abs, range(0, -50, -1), 2, at_once=7)) == list(range(50))
+
+
+def test_the_others_go_on_beside_a_slow_worker_but_not_far(tmp_path):
+    def work(number):
+        (tmp_path / str(number)).touch()
+        deadline = time.monotonic() + 60
+        while number == 1 and not (tmp_path / "4").exists() and time.monotonic() < deadline:
+            time.sleep(0.01)
+        return number, len(list(tmp_path.iterdir()))
+
+    begun = dict(workers.map_in_order(work, range(50), 2))
+    assert list(begun) == list(range(50))
+    assert 5 <= begun[1] <= 7
 
 
 def test_a_workers_error_reaches_the_caller():
@@ -83,7 +100,6 @@ def test_workers_that_split_a_file_read_what_one_process_does(tmp_path, monkeypa
 @pytest.mark.parametrize("start", ["fork", "spawn"])
 def test_workers_change_nothing_in_a_site(tmp_path, monkeypatch, start):
     monkeypatch.setenv("DIGEST_WORKERS", start)
-    monkeypatch.setattr(pages, "_BATCH", 2)
     own = tmp_path / "templates"
     own.mkdir()
     (own / "item.html").write_text(

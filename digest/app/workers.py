@@ -1,4 +1,4 @@
-"""Run one function over a stream of batches on the other cores, keeping the order.
+"""Run one function over a stream of inputs on the other cores, keeping the order.
 
 Plain pipes in place of a pool: a worker ends by itself when its pipe closes, however the parent went, and
 only a few batches are under way at once, so memory stays flat. Where processes are spawned, the function is
@@ -42,17 +42,19 @@ def choose_start() -> Literal["fork", "spawn"]:
     return "fork" if sys.platform == "linux" and os.environ.get("DIGEST_WORKERS") != "spawn" else "spawn"
 
 
-def spread(function: Callable[[In], Out], batches: Iterable[In]) -> Iterator[Out]:
-    return map_in_order(function, batches, count_workers())
+def spread(function: Callable[[In], Out], inputs: Iterable[In], /, at_once: int = 1) -> Iterator[Out]:
+    return map_in_order(function, inputs, count_workers(), at_once)
 
 
-def map_in_order(function: Callable[[In], Out], batches: Iterable[In], workers: int) -> Iterator[Out]:
-    batches = iter(batches)
+def map_in_order(function: Callable[[In], Out], inputs: Iterable[In], workers: int, at_once: int = 1) -> Iterator[Out]:
+    """A worker gets `at_once` inputs in a batch: for small ones, a trip each would cost more than it saves."""
+    inputs = iter(inputs)
     deadline = time.monotonic() + SECONDS_ALONE[choose_start()]
-    for batch in batches:
-        yield function(batch)
+    for one in inputs:
+        yield function(one)
         if workers and time.monotonic() > deadline:
             break
+    batches = iter(lambda: list(islice(inputs, at_once)), [])
     following = list(islice(batches, 1))
     if not following:
         return
@@ -73,7 +75,7 @@ class _Crew(Generic[In, Out]):
         self._processes: list[BaseProcess] = []
         self._idle: list[Connection] = []
         self._busy: dict[Connection, int] = {}
-        self._results: dict[int, Out | Exception] = {}
+        self._results: dict[int, list[Out] | Exception] = {}
         self._due = 0
 
     def add_worker(self) -> None:
@@ -89,7 +91,7 @@ class _Crew(Generic[In, Out]):
         self._processes[-1].start()
         theirs.close()
 
-    def map(self, batches: Iterable[In]) -> Iterator[Out]:
+    def map(self, batches: Iterable[list[In]]) -> Iterator[Out]:
         """The first worker to finish gets the next batch, before the caller spends time on any result."""
         for number, batch in enumerate(batches):
             if not self._idle:
@@ -126,7 +128,7 @@ class _Crew(Generic[In, Out]):
             self._due += 1
             if isinstance(result, Exception):
                 raise result
-            yield result
+            yield from result
 
 
 def _send_events_as_json() -> None:
@@ -150,7 +152,7 @@ def _serve(function: Callable[[In], Out], pipe: "Connection", parents_ends: "lis
         while True:
             batch = pipe.recv()
             try:
-                result: object = function(batch)
+                result: object = list(map(function, batch))
             except Exception as error:
                 result = error
             pipe.send(result)

@@ -86,10 +86,8 @@ class DayPages:
     def _period_of(self, day: date) -> Period:
         return Period(day, day, self._settings.period.zone)
 
-    def _neighbours(self, day: date) -> list[date | None]:
-        period, whole = self._period_of(day), self._settings.period
-        times = (self._reader.last_before(period.start), self._reader.first_from(period.end))
-        return [day_of(time, period.zone) if time and whole.start <= time < whole.end else None for time in times]
+    def _neighbours(self, day: date) -> tuple[date | None, date | None]:
+        return self._reader.find_days_around(self._period_of(day), self._settings.period)
 
     def _start_over(self, day: date, touched: Touched) -> _DayFacts | None:
         """Forgets what the day held before. None if it is empty now."""

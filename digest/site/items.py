@@ -46,10 +46,10 @@ class ItemPages:
 
     def write(self, topics: Iterable[int]) -> set[str]:
         """Returns the people whose pages now show one of these items wrongly. Search is kept in step."""
-        people = frozenset(paths.person_page(person.login) for person in self._listings.latest(listed.PEOPLE))
+        people = listed.find_person_pages(self._listings)
         outdated: set[str] = set()
         render = partial(_render, self._settings, self._project, people)
-        for rendered in filter(None, self._pages.spread_batched(render, self._gather(topics))):
+        for rendered in filter(None, self._pages.spread(render, self._gather(topics), at_once=10)):
             self._pages.save(rendered.page)
             self._search.put(rendered.topic, rendered.searchable)
             if self._listings.put_packed([rendered.outline]):

@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from digest.render.person import ActiveDay
-from digest.store.listings import Listing
+from digest.store.listings import Listing, Listings
 from digest.summary.day_figures import DayFigures
 from digest.summary.model import FAILING, Item, Workflow
 
@@ -65,6 +65,10 @@ def outline(item: Item) -> Item:
     """Without the conversation, which no list shows. So a new comment changes nothing on other people's pages."""
     failing = tuple(flow for flow in item.workflows if flow.state in FAILING)
     return replace(item, timeline=(), participants=(), comments=0, commits=(), related=(), workflows=failing)
+
+
+def find_person_pages(listings: Listings) -> frozenset[str]:
+    return frozenset(person.key for person in listings.latest_packed(PEOPLE))
 
 
 def days_of(person: str) -> Listing[ActiveDay]:

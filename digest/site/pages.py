@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import partial
-from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple, Protocol, TypeVar
 
@@ -21,7 +19,6 @@ from digest.summary.names import Options
 
 In = TypeVar("In")
 Out = TypeVar("Out")
-_BATCH = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +59,7 @@ class SiteSettings:
 class Spread(Protocol):
     """Like `map`, perhaps on other cores. So `function` may be pickled, and must not touch the store or the folder."""
 
-    def __call__(self, function: Callable[[In], Out], batches: Iterable[In], /) -> Iterator[Out]: ...
+    def __call__(self, function: Callable[[In], Out], inputs: Iterable[In], /, at_once: int = 1) -> Iterator[Out]: ...
 
 
 class Pages:
@@ -79,16 +76,6 @@ class Pages:
         self._folder.write(page.path, page.text)
         self._done += 1
         self._progress(self._done)
-
-    def spread_batched(self, function: Callable[[In], Out], inputs: Iterable[In]) -> Iterator[Out]:
-        """For small pages, where a trip to a worker for each would cost more than it saves."""
-        remaining = iter(inputs)
-        batches = iter(lambda: list(islice(remaining, _BATCH)), [])
-        return chain.from_iterable(self.spread(partial(_map_batch, function), batches))
-
-
-def _map_batch(function: Callable[[In], Out], batch: list[In]) -> list[Out]:
-    return list(map(function, batch))
 
 
 def topic_of(subject: Subject) -> int:

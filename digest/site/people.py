@@ -1,6 +1,6 @@
 """Each person's own page."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -9,12 +9,14 @@ from msgspec.structs import replace
 from digest.render import paths
 from digest.render.person import ActiveDay, Record, describe_record, lay_out_person
 from digest.site import listed
-from digest.site.listed import ListedPerson
+from digest.site.listed import Deeds, ListedPerson
 from digest.site.pages import Page, Pages, SiteSettings, topic_of
 from digest.store.listings import Listings, Packed
 from digest.summary.model import Digest, Item, Work
 
+# A page is written again on each day that its person is active, so it stops at whichever of these comes first.
 _MOST_DAYS = 60
+_ENOUGH_ITEMS = 100
 
 
 class _PersonFacts(NamedTuple):
@@ -43,7 +45,7 @@ class PersonPages:
     def write(self, people: Iterable[str]) -> None:
         """Call this after the items' pages, which leave today's states."""
         render = partial(_render, self._pages.settings, self._frame)
-        for page in self._pages.spread_batched(render, filter(None, map(self._gather, sorted(people)))):
+        for page in self._pages.spread(render, filter(None, map(self._gather, sorted(people))), at_once=4):
             self._pages.save(page)
 
     def _gather(self, page: str) -> _PersonFacts | None:
@@ -58,10 +60,20 @@ class PersonPages:
             first=deeds[-1].day,
             last=deeds[0].day,
         )
-        days = self._listings.latest_packed(listed.days_of(page), _MOST_DAYS)
-        topics = {topic for day in deeds[:_MOST_DAYS] for topic in day.items}
+        length, topics = _choose_latest(deeds)
+        days = self._listings.latest_packed(listed.days_of(page), length)
         items = {topic: item for topic in topics if (item := self._listings.get_packed(listed.ITEMS, topic))}
         return _PersonFacts(page, record, days, items)
+
+
+def _choose_latest(deeds: Sequence[Deeds]) -> tuple[int, set[int]]:
+    """How many days the page shows, and their items."""
+    topics: set[int] = set()
+    for length, day in enumerate(deeds, 1):
+        topics.update(day.items)
+        if length == _MOST_DAYS or len(topics) >= _ENOUGH_ITEMS:
+            return length, topics
+    return len(deeds), topics
 
 
 def _render(settings: SiteSettings, frame: Digest, given: _PersonFacts) -> Page:

@@ -1,72 +1,94 @@
 """Each quarter's page: its report, added up from the figures that the days have listed."""
 
 from collections.abc import Iterable, Iterator
-from datetime import date
+from datetime import date, tzinfo
+from functools import partial
+from typing import NamedTuple
 
-from digest.model.figures import Days
-from digest.model.period import DAY, Period, day_of, name_period, quarter_of
+from digest.model.figures import ReportFacts
+from digest.model.period import DAY, Period, name_period, quarter_of
 from digest.render import paths
 from digest.render.report import lay_out_report
 from digest.site import listed
-from digest.site.pages import Pages
+from digest.site.pages import Page, Pages, SiteSettings
 from digest.store.figures import find_seen, gather_report
-from digest.store.listings import Listings
+from digest.store.listings import Listings, Packed
 from digest.store.notes import note_unrecognised
 from digest.store.reader import Reader
 from digest.summary.day_figures import DayFigures
 from digest.summary.report import summarise_report
 
 
+class _QuarterFacts(NamedTuple):
+    """`days` are the quarter's and those of the one before, the latest first. `people` are the pages that exist."""
+
+    quarter: Period
+    facts: ReportFacts
+    days: dict[date, Packed[DayFigures]]
+    notes: tuple[str, ...]
+    people: frozenset[str]
+    earlier: date | None
+    later: date | None
+
+
 class QuarterPages:
     def __init__(self, pages: Pages, reader: Reader, listings: Listings) -> None:
         self._pages = pages
         self._settings = pages.settings
-        self._zone = pages.settings.period.zone
         self._reader = reader
         self._listings = listings
 
     def write(self, days: Iterable[date], relinked: Iterable[str] = ()) -> None:
         """From the earliest of `days` on, since a day bears on later quarters' backlog and on who is new in them."""
         committed = (day for name in relinked for day in self._listings.latest(listed.commit_days_of(name)))
-        if (day := min((*days, *committed), default=None)) is None:
-            return
-        available = find_seen(self._reader, self._settings.period)
-        last = max(day, available.last) if available else day
-        while True:
-            quarter = quarter_of(day, self._zone)
-            self._write(quarter, day, available)
-            if not quarter.last or quarter.last >= last:
-                return
-            day = quarter.last + DAY
+        if first := min((*days, *committed), default=None):
+            for page in self._pages.spread(partial(_render, self._settings), self._gather(first)):
+                self._pages.save(page)
 
-    def _write(self, quarter: Period, day: date, available: Days | None) -> None:
-        settings, reader = self._settings, self._reader
-        weeks = {paths.week_page(one.day): one.day for one in self._read_days(quarter)}
-        if not weeks:
-            self._pages.remove(paths.quarter_page(day))
-            return
-        notes = (*settings.notes, *note_unrecognised(reader, quarter))
-        facts = gather_report(reader, quarter, available)
-        report = summarise_report(facts, self._read_days, quarter, settings.options, notes)
-        earlier, later = self._find_near(quarter)
-        document = lay_out_report(report, weeks=weeks, has_page=self._has_page)
-        self._pages.save(
-            self._pages.render(paths.quarter_page(day), "quarter.html", document=document, earlier=earlier, later=later)
-        )
+    def _gather(self, first: date) -> Iterator[_QuarterFacts]:
+        """Removes the pages of the quarters that are empty now."""
+        reader, whole = self._reader, self._settings.period
+        available = find_seen(reader, whole)
+        people = listed.find_person_pages(self._listings)
+        for quarter in _each_quarter(first, available.last if available else first, whole.zone):
+            if not (days := self._read_days(quarter)):
+                self._pages.remove(_path_of(quarter))
+                continue
+            facts = gather_report(reader, quarter, available)
+            notes = (*self._settings.notes, *note_unrecognised(reader, quarter))
+            days |= self._read_days(quarter.before())
+            yield _QuarterFacts(quarter, facts, days, notes, people, *reader.find_days_around(quarter, whole))
 
-    def _read_days(self, period: Period) -> Iterator[DayFigures]:
-        days = Days(period.first, period.last).each() if period.first and period.last else []
-        return (figures for day in reversed(days) if (figures := self._listings.get(listed.FIGURES, day)))
+    def _read_days(self, period: Period) -> dict[date, Packed[DayFigures]]:
+        get = partial(self._listings.get_packed, listed.FIGURES)
+        return {day: figures for day in reversed(period.days()) if (figures := get(day))}
 
-    def _has_page(self, login: str) -> bool:
-        return self._listings.get(listed.PEOPLE, paths.person_page(login)) is not None
 
-    def _find_near(self, quarter: Period) -> Iterator[tuple[str, str] | None]:
-        """The name and path of the quarters before and after that have a page."""
-        whole = self._settings.period
-        for time in (self._reader.last_before(quarter.start), self._reader.first_from(quarter.end)):
-            if time and whole.start <= time < whole.end:
-                day = day_of(time, self._zone)
-                yield name_period(quarter_of(day, self._zone)), paths.quarter_page(day)
-            else:
-                yield None
+def _each_quarter(first: date, last: date, zone: tzinfo) -> Iterator[Period]:
+    """That of `first` in any case."""
+    yield (quarter := quarter_of(first, zone))
+    while quarter.last and quarter.last < last:
+        yield (quarter := quarter_of(quarter.last + DAY, zone))
+
+
+def _path_of(quarter: Period) -> str:
+    assert quarter.first
+    return paths.quarter_page(quarter.first)
+
+
+def _render(settings: SiteSettings, given: _QuarterFacts) -> Page:
+    def find_days(period: Period) -> list[date]:
+        return [day for day in reversed(period.days()) if day in given.days]
+
+    def read_days(period: Period) -> Iterator[DayFigures]:
+        return (listed.FIGURES.unpack(given.days[day]) for day in find_days(period))
+
+    def link(day: date | None) -> tuple[str, str] | None:
+        return (name_period(quarter_of(day, given.quarter.zone)), paths.quarter_page(day)) if day else None
+
+    report = summarise_report(given.facts, read_days, given.quarter, settings.options, given.notes)
+    weeks = {paths.week_page(day): day for day in find_days(given.quarter)}
+    document = lay_out_report(report, weeks=weeks, has_page=lambda login: paths.person_page(login) in given.people)
+    return settings.render(
+        _path_of(given.quarter), "quarter.html", document=document, earlier=link(given.earlier), later=link(given.later)
+    )

@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from digest.model.facts import Facts
-from digest.model.period import Period, day_of, name_period, quarter_of, week_of
+from digest.model.period import Period, name_period, quarter_of, week_of
 from digest.render import paths
 from digest.render.catch_up import lay_out_catch_up
 from digest.render.document import Span
@@ -56,8 +56,7 @@ class WeekPages:
                 continue
             facts = gather(reader, reader.between(period.start, period.end), period.end, with_background=False)
             notes = [*self._pages.settings.notes, *note_unrecognised(reader, period)]
-            times = (reader.last_before(week.start), reader.first_from(week.end))
-            earlier, later = (day_of(t, week.zone) if t and whole.start <= t < whole.end else None for t in times)
+            earlier, later = reader.find_days_around(week, whole)
             # The rest of the latest week has not happened yet, so its votes have not been open or silent for that long.
             end = period.end if later else Period(days[-1].day, days[-1].day, week.zone).end
             facts.polls = read_polls(reader, period.start, end)

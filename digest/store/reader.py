@@ -1,12 +1,12 @@
 """Asking the store for events. Periods include their start and not their end; lists are oldest first."""
 
 from collections.abc import Iterable, Iterator
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from itertools import count
 
 from digest.model.events import CiRun, Event
 from digest.model.families import ALL, split_scope
-from digest.model.period import Period, Repos
+from digest.model.period import Period, Repos, day_of
 from digest.store.codec import decode_event, encode
 from digest.store.database import FOREVER, Database, to_seconds, to_time
 
@@ -77,6 +77,12 @@ class Reader:
 
     def last_before(self, end: datetime) -> datetime | None:
         return self._time(f"event_time < ? AND {self.selected} ORDER BY event_time DESC", end)
+
+    def find_days_around(self, period: Period, whole: Period) -> tuple[date | None, date | None]:
+        """The last day with events before the period and the first after it, where they are within `whole`."""
+        times = (self.last_before(period.start), self.first_from(period.end))
+        earlier, later = (day_of(t, period.zone) if t and whole.start <= t < whole.end else None for t in times)
+        return earlier, later
 
     def _time(self, condition: str, moment: datetime) -> datetime | None:
         time = self.database.value(f"SELECT event_time FROM reports WHERE {condition} LIMIT 1", to_seconds(moment))

@@ -59,3 +59,12 @@ def test_only_the_latest_items_quote_the_person(cli, tmp_path):
     page = (tmp_path / "many/people/ida.html").read_text(encoding="utf-8")
     assert [day for day in range(1, 11) if f"Change {day}<" in page] == list(range(1, 11))
     assert [day for day in range(1, 11) if f"Remark {day}." in page] == list(range(3, 11))
+
+
+def test_a_busy_persons_page_stops_after_the_day_that_fills_it_and_says_so(build):
+    numbers = {day: range(100 * day, 100 * day + 60) for day in (2, 3, 4)}
+    mails = [gitbox(f"{day} 09:00", "ida", "commented on", n, "Hm.", anchor=n) for day in numbers for n in numbers[day]]
+    page = build(*mails)("people/ida.html")
+    assert {title for _, title in rows(page, "other")} == {f"Change {n}" for n in (*numbers[3], *numbers[4])}
+    assert "Active on 3 days" in page.text
+    assert "Below are the last 2 active days." in page.text
