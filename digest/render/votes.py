@@ -31,15 +31,17 @@ def lay_out_running(votes: Sequence[Vote], digest: Digest, budget: SizeBudget) -
 
 
 def lay_out_ended(votes: Sequence[Vote], digest: Digest, budget: SizeBudget) -> Section | None:
-    ended = [vote for vote in votes if vote.state != "open"]
+    ended = _ended(votes)
     rows = [_lay_out(vote, digest, budget) for vote in budget.fit(ended)[0]]
     return Section("ended-votes", "Votes that ended", rows, str(len(ended)), len(ended) - len(rows)) if ended else None
 
 
 def lay_out_tile(votes: Sequence[Vote]) -> Tile:
-    links = [Span(vote.title, page=f"#{_anchor_of(vote)}") for vote in votes[:_LINKS]]
-    label = "Vote" if len(votes) == 1 else "Votes"
-    return Tile("vote", label, len(votes), links, len(votes), "votes" if _running(votes) else "ended-votes")
+    """Of those that have ended. An open one has its card above the overview."""
+    ended = _ended(votes)
+    links = [Span(vote.title, page=f"#{_anchor_of(vote)}") for vote in ended[:_LINKS]]
+    label = "Vote ended" if len(ended) == 1 else "Votes ended"
+    return Tile("vote", label, len(ended), links, len(ended), "ended-votes")
 
 
 def badge_of(vote: Vote) -> str:
@@ -50,6 +52,10 @@ def badge_of(vote: Vote) -> str:
 
 def thread_of(vote: Vote) -> Subject:
     return Subject(repo=None, number=None, item_type="thread", title=vote.title, url=vote.url, ref=vote.threads[0])
+
+
+def _ended(votes: Sequence[Vote]) -> list[Vote]:
+    return [vote for vote in votes if vote.state != "open"]
 
 
 def _running(votes: Sequence[Vote]) -> list[Vote]:

@@ -1,15 +1,19 @@
 """A period in one sentence. Its figures are totals, whatever section an item's card is in."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
 from digest.model.runs import find_queued_number
 from digest.summary.cards import is_failing, is_talk
 from digest.summary.model import DEPENDABOT_UPDATES, Branch, Item, Notice, Thread, Totals, Workflow
-from digest.summary.threads import headline_announcements, headline_threads
+from digest.summary.threads import headline_announcements, headline_threads, is_news
 from digest.summary.vote_model import Vote
 from digest.summary.votes import headline_votes
 from digest.wording import count
+
+_TITLE_CHARS = 300
+_VERSION = re.compile(r"\d+(?:\.\d+)+(?:-?[a-z]+[.-]?\d+)?")
 
 
 def write_headline(
@@ -34,7 +38,7 @@ def write_headline(
         (failing, f"{count(failing, 'workflow')} failing"),
         (failing_items, f"{count(failing_items, 'pull request')} failing"),
         *((1, part) for part in headline_announcements(threads)),
-        (len(releases), count(len(releases), "release")),
+        _count_unannounced(releases, threads),
         (totals.pull_requests_merged, f"{totals.pull_requests_merged:,} merged"),
         (totals.pull_requests_opened, _describe_opened(totals)),
         (totals.issues_opened, count(totals.issues_opened, "new issue")),
@@ -58,6 +62,18 @@ def write_headline(
     if parts or not has_events:
         return ", ".join(parts) or "Nothing happened"
     return "Only bots were active" if items and len(items) == sections["bots"] else "Minor activity"
+
+
+def _count_unannounced(releases: Sequence[Notice], threads: Sequence[Thread]) -> tuple[int, str]:
+    """A release on GitHub with the version of one that the list announces is that same one."""
+    subjects = [thread.subject for thread in threads if is_news(thread) and thread.announces == "release"]
+    announced = {version for subject in subjects for version in _find_versions(subject)}
+    number = sum(announced.isdisjoint(_find_versions(release.title)) for release in releases)
+    return number, count(number, "release") + (" on GitHub" if subjects else "")
+
+
+def _find_versions(text: str | None) -> list[str]:
+    return _VERSION.findall((text or "")[:_TITLE_CHARS].lower())
 
 
 def _describe_opened(totals: Totals) -> str:

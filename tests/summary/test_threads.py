@@ -6,7 +6,7 @@ import pytest
 
 from tests.jira_mail import jira
 from tests.posting import post
-from tests.support import gitbox, mbox
+from tests.support import gitbox, github, mbox
 
 OPENING = post("2 09:00", "a", "[DISCUSS] Drop Java 8", "Hi all,\n\nNobody runs it any more.\n\nIda")
 
@@ -81,6 +81,19 @@ def test_an_announcement_stands_out_and_its_congratulations_are_counted(read):
     assert "1 announcement, 1 new thread." in text
     assert text.index("[Welcome] New committer: Jo Bell") < text.index("2 congratulations") < text.index("Threads (1)")
     assert "earned" not in text
+
+
+@pytest.mark.parametrize(
+    ("tag", "headline"),
+    [
+        ("v2.1.0", "1 release announced."),
+        ("v2.1.0-rc1", "1 release announced, 1 release on GitHub."),
+        ("v2.1.1", "1 release announced, 1 release on GitHub."),
+    ],
+)
+def test_a_release_that_is_announced_and_on_github_counts_once(read, tag, headline):
+    release = github("2 09:00", "jo", "releases/5", "Notes.", subject=f"[apache/gizmo] Release {tag} - Gizmo")
+    assert headline in read(release, post("2 10:00", "n", "[ANNOUNCE] Apache Gizmo 2.1.0 released"))
 
 
 def test_a_votes_thread_has_no_second_card(read_json):

@@ -11,8 +11,8 @@
 <id>urn:gitbox-digest:lantern:2026-12-17</id>
 <link href="days/2026-12-17.html"/>
 <updated>2026-12-17T22:09:00+00:00</updated>
-<summary>1 vote open, 1 pull request failing, 1 release announced, 1 release, 2 merged, 1 new pull request, 1 closed, 4 discussed, replies in 1 thread, 1 ticket resolved.</summary>
-<content type="html">&lt;p&gt;1 vote open, 1 pull request failing, 1 release announced, 1 release, 2 merged, 1 new pull request, 1 closed, 4 discussed, replies in 1 thread, 1 ticket resolved.&lt;/p&gt;
+<summary>1 vote open, 1 pull request failing, 1 release announced, 2 merged, 1 new pull request, 1 closed, 4 discussed, replies in 1 thread, 1 ticket resolved.</summary>
+<content type="html">&lt;p&gt;1 vote open, 1 pull request failing, 1 release announced, 2 merged, 1 new pull request, 1 closed, 4 discussed, replies in 1 thread, 1 ticket resolved.&lt;/p&gt;
 &lt;ul&gt;
 &lt;li&gt;Vote: &lt;a href=&#34;threads/dev.lantern.apache.org/1a99cbcaadfd2ae4.html&#34;&gt;Require Java 21 from Lantern 4.0&lt;/a&gt; &lt;/li&gt;
 &lt;li&gt;Release: &lt;a href=&#34;threads/dev.lantern.apache.org/5dca70696ae1fc25.html&#34;&gt;Apache Lantern 3.2.0 released&lt;/a&gt; &lt;/li&gt;
