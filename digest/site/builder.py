@@ -33,6 +33,9 @@ from digest.summary.build import summarise
 from digest.summary.names import find_relinked, infer_links
 from digest.version import fingerprint
 
+# Pages are written in the order of time, so little of the store is needed at once.
+_CACHE_MEGABYTES = 12
+
 
 def claim_folder(out: Path) -> Folder:
     folder = Folder(out)
@@ -65,12 +68,14 @@ class Site:
 
     def build(self, *, remove_stale: bool = True) -> int:
         """Returns the number of days."""
+        self._database.shrink_cache(_CACHE_MEGABYTES)
         self._listings.clear()
         days = list(self._days.find(self._settings.period))
         touched = self._days.write(days)
         self._weeks.write(days)
         waiting = find_ever_waiting(self._reader, self._settings.period)
-        topics = touched.items | dict.fromkeys(waiting)
+        topics = touched.items
+        topics |= dict.fromkeys(waiting)
         topics |= dict.fromkeys(sorted(complete_stories(self._reader, topics, self._settings.period)))
         self._write_rest(topics, touched.people)
         self._quarters.write(days)

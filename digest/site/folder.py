@@ -2,6 +2,8 @@
 
 import os
 import stat
+from array import array
+from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -21,7 +23,8 @@ class Folder:
         self._prefix = f"{root}/"
         self._folders: set[str] = set()
         self._in_the_way: list[Path] = []
-        self._kept: set[str] = set()
+        # The hashes of the names that were written. For a million mails, a set of the names would take 50 MB.
+        self._kept = array("q")
 
     def claim(self, *names: str) -> None:
         """Refuse before anything is written, if the files that the site cannot do without are someone else's."""
@@ -35,7 +38,7 @@ class Folder:
     def write(self, name: str, text: str) -> None:
         path = self._prefix + name
         data = text.rstrip().encode() + b"\n" + _COMMENTS.get(name.rpartition(".")[2], b"<!-- %b -->\n") % _MARK
-        self._kept.add(name)
+        self._kept.append(hash(name))
         with self._reporting():
             old = _read(path)
             if old is None:
@@ -69,11 +72,12 @@ class Folder:
 
     def remove_stale(self, *folders: str) -> None:
         """Our pages that this build did not make: they may hold what has been deleted since."""
+        kept = sorted(self._kept)
         for folder in folders:
             for parent, _, files in os.walk(self.root / folder):
                 within = Path(parent).relative_to(self.root).as_posix()
                 for name in (f"{within}/{file}" for file in files):
-                    if name.endswith((".html", ".js")) and name not in self._kept:
+                    if name.endswith((".html", ".js")) and not _is_among(hash(name), kept):
                         self.remove(name)
 
     @contextmanager
@@ -83,6 +87,11 @@ class Folder:
         except OSError as error:
             reason = describe_os_error(error)
             raise DigestError(f"cannot write the site in {self.root}: {reason}; check space and permissions") from None
+
+
+def _is_among(number: int, in_order: list[int]) -> bool:
+    at = bisect_left(in_order, number)
+    return in_order[at : at + 1] == [number]
 
 
 def _read(path: str | Path) -> bytes | None:

@@ -37,9 +37,9 @@ class Database:
     def put(self, name: str, value: object) -> None:
         self.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (name, value))
 
-    def shrink_cache(self) -> None:
+    def shrink_cache(self, megabytes: int = 2) -> None:
         """After filling a store, to make room for what is read from it."""
-        self.execute("PRAGMA cache_size = -2000")  # in kilobytes; SQLite's default
+        self.execute(f"PRAGMA cache_size = {-1000 * megabytes}")  # negative, it counts kilobytes
         self.execute("PRAGMA shrink_memory")
 
     def run_script(self, script: str) -> None:

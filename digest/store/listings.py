@@ -40,7 +40,7 @@ class Listings:
         if not lasting:
             database.run_script(
                 "PRAGMA temp.journal_mode = OFF;\n"
-                "PRAGMA temp.cache_size = -20000;\n"  # in kilobytes; most are read back, so keep them at hand
+                "PRAGMA temp.cache_size = -10000;\n"  # in kilobytes; most are read back, so keep them at hand
                 "CREATE TEMP TABLE scratch_listings (list TEXT, day TEXT, json BLOB, PRIMARY KEY (list, day));\n"
                 "CREATE INDEX temp.scratch_day ON scratch_listings (day)"
             )
