@@ -95,7 +95,7 @@ def scale(folder: Path, corpus: list[Path] | None, most: int) -> None:
         print(f"{number:,} mails, {mbox.stat().st_size // 10**6} MB, one run")
         for name, *flags in (("events",), ("build", "--out", folder / "out")):
             cost = measure(*DIGEST, name, mbox, *flags)
-            report(f"digest {name}", cost, f"{cost.seconds / number * 10**6:.0f} µs a mail")
+            report(f"digest {name}", cost, f"{cost.cpu_seconds / number * 10**6:.0f} µs of processor time a mail")
             _emptied(folder / "out")
         mbox.unlink()
 
