@@ -16,7 +16,7 @@ _GROUP_OF = {
 class GroupedHelp(TyperCommand):
     """Typer groups flags only when Rich draws the help, and Rich is slow to load."""
 
-    # Any, because Click's types are imported from different places in the versions of Typer that we support.
+    # Any, because Click's types are private in Typer.
     def format_options(self, ctx: Any, formatter: Any) -> None:
         has_period = any("--since" in parameter.opts for parameter in self.params)
         groups = defaultdict(list)
