@@ -7,7 +7,7 @@ import pytest
 from digest.store.items import update_items
 from digest.store.opening import open_store
 from tests.servers.web import Reply
-from tests.support import at, gitbox, github, mbox
+from tests.support import at, gitbox, github, mbox, run
 
 OPENED = gitbox("2 09:00:02", "ida", "opened a new", 1, "Please look")
 ENRICH = "[github]\nenrich = true"
@@ -232,3 +232,9 @@ def test_a_rate_limit_or_a_missing_token_does_not_hide_a_repository(hub, cron, s
     monkeypatch.setenv("GITHUB_TOKEN", token)
     cron.run("3 08:00")
     assert 2 in waiting_in(cron)
+
+
+def test_a_failure_on_runs_says_that_pull_requests_were_not_asked_about(cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("DIGEST_GITHUB_API_URL", "http://127.0.0.1:9")
+    (tmp_path / "in.mbox").write_bytes(mbox(OPENED, run("2 10:00", "failed", 5)))
+    assert "Nor was it asked how pull requests stand." in cli("waiting", "in.mbox", "--enrich", code=1).stderr

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from digest.app.enrich.pulls import ask_about_pulls
+from digest.app.enrich.pulls import ask_about_pulls, find_due
 from digest.app.enrich.runs import ask_about_runs
 from digest.model.events import CiRun
 from digest.sources import github_api
@@ -34,9 +34,11 @@ def enrich(
         return enriched
     with _connect(api_url, token_env) as api:
         if shortfall := ask_about_runs(database, api, runs):
-            enriched.notes.append(str(shortfall))
-            enriched.troubles.append(str(shortfall))
-            if not isinstance(shortfall.fault, NotFoundError):
+            is_final = not isinstance(shortfall.fault, NotFoundError)
+            also = " Nor was it asked how pull requests stand." if is_final and find_due(database, repos, now) else ""
+            enriched.notes.append(f"{shortfall}{also}")
+            enriched.troubles.append(f"{shortfall}{also}")
+            if is_final:
                 return enriched
         for shortfall in ask_about_pulls(database, api, repos, now):
             if isinstance(shortfall.fault, NotFoundError):

@@ -26,9 +26,13 @@ _Record = TypeVar("_Record", Answer, ListedReview)
 _MOST_PAGES = 100
 
 
+def find_due(database: Database, repos: Sequence[str], now: datetime) -> list[str]:
+    return Answers(database).find_due([repo for repo in repos if re.fullmatch(REPO, repo)], now)
+
+
 def ask_about_pulls(database: Database, api: GitHubApi, repos: Sequence[str], now: datetime) -> Iterator[Shortfall]:
     answers = Answers(database)
-    due = answers.find_due([repo for repo in repos if re.fullmatch(REPO, repo)], now)
+    due = find_due(database, repos, now)
     for done, repo in enumerate(due):
         try:
             _ask_for_list(api, answers, repo, now)
