@@ -23,7 +23,7 @@ _LOCK_SECONDS = 10
 
 
 def init(
-    address: Annotated[str | None, Argument(metavar="[LIST]", help="A public Apache list to digest.")] = None,
+    address: Annotated[str | None, Argument(metavar="LIST", help="A public Apache list to digest.")] = None,
     config: Annotated[Path, Option(metavar="FILE", envvar="DIGEST_CONFIG", help="Where to write it.")] = Path(
         "digest.toml"
     ),

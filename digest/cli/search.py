@@ -1,11 +1,13 @@
 """`digest search`."""
 
+import os
 from typing import Annotated
 
 from typer import Argument, Option
 
 from digest.cli import options as o
 from digest.cli.output import Output
+from digest.errors import UsageError
 
 _REMOTE_DAYS = 90
 _SHOWN_TO_PEOPLE = 30
@@ -51,6 +53,8 @@ def search(
     from digest.summary.project import name_project
     from digest.summary.search import summarise_search
 
+    if not sources and not config and os.path.exists(query):  # noqa: PTH110 - never raises
+        raise UsageError("give the words to look for first, and then the mail: digest search QUERY SOURCE")
     output = Output.prepare(output_format, out, templates, sources)
     if limit is None and output_format is not o.Format.JSON:
         limit = _SHOWN_TO_PEOPLE
@@ -69,6 +73,8 @@ def search(
         topics = session.find_topics(query)
         notes = [*session.notes, *note_unrecognised(reader, days)]
         notes += note_pruned(reader, days) if reader.has_events(days) else [session.explain_nothing()]
+        if not topics and flags.is_for_programs and not include:
+            notes.append("Only GitHub's mail was searched; add --include all for tickets and threads.")
         found = (read_found(session.database, topic, bots, days) for topic in topics[: limit or None])
         result = summarise_search(query, filter(None, found), len(topics), days, notes)
         project = name_project(read_repos(reader) or read_list_projects(reader))

@@ -59,3 +59,12 @@ def test_the_manual_has_every_command_and_flag(name):
     manual = (ROOT / "docs" / "commands.md").read_text(encoding="utf-8")
     flags = [flag for parameter in COMMANDS[name].params for flag in parameter.opts if flag.startswith("--")]
     assert [word for word in (f"digest {name}", *flags) if word not in manual] == []
+
+
+@pytest.mark.parametrize(("name", "arguments"), [("search", "QUERY [SOURCE...]"), ("init", "[LIST]"), ("send", "NAME")])
+def test_usage_names_the_arguments_plainly(cli, name, arguments):
+    assert cli(name, "--help").stdout.splitlines()[0].endswith(f"{name} [OPTIONS] {arguments}")
+
+
+def test_a_wrong_choice_lists_the_right_ones(cli):
+    assert "'--format': 'md' is not one of 'text'" in cli("read", "--format", "md", code=2).stderr

@@ -60,3 +60,15 @@ def test_match_keeps_only_the_items_found(cli, tmp_path):
 )
 def test_real_mail(search, corpus, query, number):
     assert number in [hit["number"] for hit in search(query, source=corpus / "asf" / "hadoop-2022-2026.mbox")]
+
+
+def test_json_that_finds_nothing_says_what_was_not_searched(cli):
+    def notes(query, *flags):
+        return json.loads(cli("search", query, "in.mbox", "--format", "json", *flags).stdout)["notes"]
+
+    assert notes("wombat") == ["Only GitHub's mail was searched; add --include all for tickets and threads."]
+    assert notes("wombat", "--include", "all") == notes("quokka") == []
+
+
+def test_a_forgotten_query_is_named(cli):
+    assert "give the words to look for first" in cli("search", "in.mbox", code=2).stderr
