@@ -73,7 +73,7 @@ def lay_out_lists(report: Report) -> Iterator[Section]:
         _make_row(ANNOUNCEMENT_BADGES[one.announces], one.title, one.url, on(one.time)) for one in report.announcements
     ]
     votes = [
-        _make_row(_STATES[one.state][0], one.title, one.url, on(one.time), _tell_outcome(one)) for one in report.votes
+        _make_row(_STATES[one.state][0], one.title, one.url, *_tell_outcome(one, on(one.time))) for one in report.votes
     ]
     threads = [
         _make_row("Thread", one.subject, one.url, f"{one.posts:,} mails by {one.writers:,} people")
@@ -88,11 +88,11 @@ def lay_out_lists(report: Report) -> Iterator[Section]:
             yield Section(anchor, heading, rows[-_MOST_ROWS:], f"{len(rows):,}", max(len(rows) - _MOST_ROWS, 0))
 
 
-def _tell_outcome(vote: Voted) -> str:
+def _tell_outcome(vote: Voted, day: str) -> tuple[str, str]:
     if vote.state in ("open", "unknown"):
-        return _STATES[vote.state][1]
+        return _STATES[vote.state][1], f"last heard of {day}"
     tally = vote.stated
-    return spell_figures(tally.plus, tally.zero, tally.minus, tally.binding_plus) if tally else ""
+    return day, spell_figures(tally.plus, tally.zero, tally.minus, tally.binding_plus) if tally else ""
 
 
 def _make_row(badge: str, title: str, url: str | None, *facts: str) -> Row:

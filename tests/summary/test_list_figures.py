@@ -43,3 +43,7 @@ def test_it_says_nothing_of_pull_requests(report):
 
 def test_a_vote_is_as_it_stood_at_the_periods_end(report):
     assert "1 vote: 1 still open" in report("--until", "2026-03-05", "--format", "markdown")
+
+
+def test_an_open_votes_date_says_what_it_is(report):
+    assert "still open · last heard of 4 Mar 2026" in " ".join(report("--until", "2026-03-05").split())
