@@ -17,6 +17,13 @@ from tests.support import FIXTURES, ROOT, SAMPLES, json_lines
 
 CONTRACT = tomllib.loads((Path(__file__).parent / "contract.toml").read_text(encoding="utf-8"))
 EVERY_KIND_OF_MAIL = [SAMPLES, *sorted(FIXTURES.glob("*/*.mbox")), *sorted(FIXTURES.glob("pages/run*.txt"))]
+ALL_OF_IT = [*EVERY_KIND_OF_MAIL, SAMPLES.parent / "earlier", "--include", "all"]
+QUESTIONS = {
+    "digest": ["read", "--for", "mirabel"],
+    "waiting": ["waiting"],
+    "report": ["report", "--period", "2026-W51"],
+    "search": ["search", "checksum"],
+}
 
 
 def missing(released, present):
@@ -26,7 +33,8 @@ def missing(released, present):
 def objects_at(path, objects):
     """The path "items.timeline" leads to every entry of every item."""
     for key in filter(None, path.split(".")):
-        objects = [inner for outer in objects for inner in outer[key]]
+        values = [outer[key] for outer in objects if outer[key]]
+        objects = [inner for value in values for inner in (value if isinstance(value, list) else [value])]
     return objects
 
 
@@ -65,14 +73,15 @@ def test_the_config_keeps_its_keys_and_choices(table):
         for inner in (*referred, *node.get("anyOf", ()), *([node["items"]] if "items" in node else [])):
             yield from alternatives(inner)
 
-    top = schema if table == "." else schema["properties"][table]
-    keys = next(node["properties"] for node in alternatives(top) if "properties" in node)
+    keys = schema["properties"]
+    for name in filter(None, table.split(".")):
+        keys = next(node["properties"] for node in alternatives(keys[name]) if "properties" in node)
     choices = [f"{key}={value}" for key in keys for node in alternatives(keys[key]) for value in node.get("enum", ())]
     assert missing(CONTRACT["config"][table], [*keys, *choices]) == []
 
 
 def test_events_keep_their_fields(cli):
-    events = json_lines(cli("events", *EVERY_KIND_OF_MAIL).stdout)
+    events = json_lines(cli("events", *ALL_OF_IT).stdout)
     for path, released in CONTRACT["events"].items():
         kind, _, inner = path.partition(".")
         assert_all_have(released, objects_at(inner, [one for one in events if kind in ("every", one["kind"])]), path)
@@ -82,10 +91,11 @@ def test_skipped_mail_keeps_its_fields(cli):
     assert_all_have(CONTRACT["skipped"]["fields"], json_lines(cli("events", SAMPLES, "--skipped").stdout), "skipped")
 
 
-def test_the_digest_keeps_its_fields(cli):
-    whole = json.loads(cli("read", *EVERY_KIND_OF_MAIL, "--format", "json", "--for", "mirabel").stdout)
+@pytest.mark.parametrize("name", QUESTIONS)
+def test_json_keeps_its_fields(cli, name):
+    whole = json.loads(cli(*QUESTIONS[name], *ALL_OF_IT, "--format", "json").stdout)
     assert whole["version"] == 1
-    for path, released in CONTRACT["digest"].items():
+    for path, released in CONTRACT[name].items():
         assert_all_have(released, objects_at(path, [whole]), path)
 
 
