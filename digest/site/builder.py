@@ -126,9 +126,9 @@ class Site:
         self._write_rest(topics, touched.people)
         self._quarters.write(days, relinked)
 
-    def _write_rest(self, topics: Iterable[int], people: set[str]) -> None:
+    def _write_rest(self, topics: Iterable[int], people: dict[str, set[Period]]) -> None:
         person_pages = PersonPages(self._pages, self._listings, self._frame)
         person_pages.enrol(people)
         outdated = ItemPages(self._pages, self._reader, self._listings, self._frame.project).write(topics)
-        person_pages.write(people | outdated)
+        person_pages.write({*people, *outdated})
         write_index(self._pages, self._reader, self._listings, self._frame)

@@ -30,13 +30,13 @@ def list_day(digest: Digest, contents: DayContents, figures: DayFigures) -> Iter
         page = paths.person_page(person.login)
         work = {topic_of(one): one for one in person.work}
         deeds = Deeds(
-            day,
-            items=list(work),
+            [day],
             opened=[topic for topic, one in work.items() if "opened" in one.did],
             reviewed=[topic for topic, one in work.items() if is_review(one)],
             had_merged=[topic for topic, one in work.items() if "had merged" in one.did],
         )
         yield listed.days_of(page).pack(day, ActiveDay(day, person))
+        yield listed.items_of(page).pack(day, list(work))
         yield listed.deeds_of(page).pack(day, deeds)
         for topic in work:
             people_on[topic].append(page)

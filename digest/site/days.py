@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 
 from digest.model.facts import Facts
-from digest.model.period import DAY, Period, day_of, start_of
+from digest.model.period import DAY, Period, day_of, quarter_of, start_of
 from digest.render import paths
 from digest.render.sections import DigestLayout, View
 from digest.site import listed
@@ -28,10 +28,14 @@ _VIEWS: tuple[View, ...] = ("pr", "person")
 
 @dataclass(slots=True)
 class Touched:
-    """The items that are on the days just written, and the people who are or were."""
+    """The items that are on the days just written, and the people who are or were, each with those days' quarters."""
 
     items: dict[int, None] = field(default_factory=dict)
-    people: set[str] = field(default_factory=set)
+    people: dict[str, set[Period]] = field(default_factory=dict)
+
+    def add_people(self, people: Iterable[str], quarter: Period) -> None:
+        for page in people:
+            self.people.setdefault(page, set()).add(quarter)
 
 
 class _DayFacts(NamedTuple):
@@ -43,6 +47,7 @@ class _DayFacts(NamedTuple):
 
 
 class _Rendered(NamedTuple):
+    day: date
     pages: list[Page]
     contents: DayContents
     listed: list[Packed[Any]]
@@ -80,7 +85,7 @@ class DayPages:
                 self._pages.save(page)
             self._listings.put_packed(rendered.listed)
             touched.items |= dict.fromkeys(rendered.contents.items)
-            touched.people.update(rendered.contents.people)
+            touched.add_people(rendered.contents.people, quarter_of(rendered.day, self._settings.period.zone))
         return touched
 
     def _period_of(self, day: date) -> Period:
@@ -92,7 +97,7 @@ class DayPages:
     def _start_over(self, day: date, touched: Touched) -> _DayFacts | None:
         """Forgets what the day held before. None if it is empty now."""
         if before := self._listings.get(listed.CONTENTS, day):
-            touched.people.update(before.people)
+            touched.add_people(before.people, quarter_of(day, self._settings.period.zone))
             self._listings.drop_everywhere(day)
         period = self._period_of(day)
         events = self._reader.between(period.start, period.end)
@@ -132,4 +137,4 @@ def _render(settings: SiteSettings, given: _DayFacts) -> _Rendered:
         for by in _VIEWS
     ]
     contents = describe_contents(digest)
-    return _Rendered(pages, contents, list(list_day(digest, contents, boil_down(day, given.facts, options))))
+    return _Rendered(day, pages, contents, list(list_day(digest, contents, boil_down(day, given.facts, options))))

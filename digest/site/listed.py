@@ -45,10 +45,9 @@ class ListedPerson(Struct, frozen=True):
 
 
 class Deeds(Struct, frozen=True):
-    """One person's on one day. Apart from ActiveDay, because their page adds these up over all days."""
+    """One person's on their active `days`, oldest first. Apart from ActiveDay, because their page adds them all up."""
 
-    day: date
-    items: list[int]
+    days: list[date]
     opened: list[int]
     reviewed: list[int]
     had_merged: list[int]
@@ -75,8 +74,19 @@ def days_of(person: str) -> Listing[ActiveDay]:
     return Listing(f"days of {person}", ActiveDay)
 
 
+def items_of(person: str) -> Listing[list[int]]:
+    """By day."""
+    return Listing(f"items of {person}", list[int])
+
+
 def deeds_of(person: str) -> Listing[Deeds]:
+    """By day."""
     return Listing(f"deeds of {person}", Deeds)
+
+
+def quarterly_deeds_of(person: str) -> Listing[Deeds]:
+    """By the quarter's page. With these a refresh need not read each day of all their years."""
+    return Listing(f"quarterly deeds of {person}", Deeds)
 
 
 def commit_days_of(author: str) -> Listing[date]:

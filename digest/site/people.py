@@ -1,11 +1,12 @@
 """Each person's own page."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from digest.model.period import Period
 from digest.render import paths
 from digest.render.person import ActiveDay, Record, describe_record, lay_out_person
 from digest.site import listed
@@ -32,9 +33,14 @@ class PersonPages:
         self._listings = listings
         self._frame = frame
 
-    def enrol(self, people: Iterable[str]) -> None:
-        """Settles which of them have a page, so that other pages know whom they can link to."""
-        for page in people:
+    def enrol(self, people: Mapping[str, Iterable[Period]]) -> None:
+        """Settles which of them have a page, so that other pages know whom they can link to.
+
+        Each comes with the quarters in which their deeds may have changed.
+        """
+        for page, quarters in people.items():
+            for quarter in quarters:
+                self._add_up_quarter(page, quarter)
             if days := self._listings.latest(listed.days_of(page), 1):
                 person = days[0].person
                 self._listings.put(listed.PEOPLE, page, ListedPerson(person.login, person.aliases, person.bot))
@@ -48,32 +54,50 @@ class PersonPages:
         for page in self._pages.spread(render, filter(None, map(self._gather, sorted(people))), at_once=4):
             self._pages.save(page)
 
+    def _add_up_quarter(self, page: str, quarter: Period) -> None:
+        assert quarter.first
+        listing, key = listed.quarterly_deeds_of(page), paths.quarter_page(quarter.first)
+        if deeds := self._listings.between(listed.deeds_of(page), quarter.first, quarter.last):
+            self._listings.put(listing, key, _add_up(deeds))
+        else:
+            self._listings.drop(listing, key)
+
     def _gather(self, page: str) -> _PersonFacts | None:
-        deeds = self._listings.latest(listed.deeds_of(page))
-        if not deeds:
+        deeds = _add_up(self._listings.latest(listed.quarterly_deeds_of(page)))
+        if not deeds.days:
             return None
         record = Record(
-            opened=len({topic for day in deeds for topic in day.opened}),
-            reviewed=len({topic for day in deeds for topic in day.reviewed}),
-            had_merged=len({topic for day in deeds for topic in day.had_merged}),
-            days=len(deeds),
-            first=deeds[-1].day,
-            last=deeds[0].day,
+            opened=len(deeds.opened),
+            reviewed=len(deeds.reviewed),
+            had_merged=len(deeds.had_merged),
+            days=len(deeds.days),
+            first=deeds.days[0],
+            last=deeds.days[-1],
         )
-        length, topics = _choose_latest(deeds)
+        length, topics = _choose_latest(self._listings.latest(listed.items_of(page), _MOST_DAYS))
         days = self._listings.latest_packed(listed.days_of(page), length)
         items = {topic: item for topic in topics if (item := self._listings.get_packed(listed.ITEMS, topic))}
         return _PersonFacts(page, record, days, items)
 
 
-def _choose_latest(deeds: Sequence[Deeds]) -> tuple[int, set[int]]:
-    """How many days the page shows, and their items."""
+def _add_up(deeds: Sequence[Deeds]) -> Deeds:
+    """With each item once."""
+    return Deeds(
+        days=sorted(day for one in deeds for day in one.days),
+        opened=list({topic for one in deeds for topic in one.opened}),
+        reviewed=list({topic for one in deeds for topic in one.reviewed}),
+        had_merged=list({topic for one in deeds for topic in one.had_merged}),
+    )
+
+
+def _choose_latest(days: Sequence[list[int]]) -> tuple[int, set[int]]:
+    """Of each day's items, the latest day first: how many days the page shows, and their items."""
     topics: set[int] = set()
-    for length, day in enumerate(deeds, 1):
-        topics.update(day.items)
-        if length == _MOST_DAYS or len(topics) >= _ENOUGH_ITEMS:
+    for length, items in enumerate(days, 1):
+        topics.update(items)
+        if len(topics) >= _ENOUGH_ITEMS:
             return length, topics
-    return len(deeds), topics
+    return len(days), topics
 
 
 def _render(settings: SiteSettings, frame: Digest, given: _PersonFacts) -> Page:

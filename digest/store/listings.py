@@ -75,6 +75,12 @@ class Listings:
         query = f"SELECT list, day, json FROM {self._table} WHERE list = ? ORDER BY day DESC LIMIT ?"
         return [Packed(*row) for row in self._database.execute(query, (listing.name, most))]
 
+    def between(self, listing: Listing[T], first: object, last: object) -> list[T]:
+        """By key, the lowest first. Both ends are included."""
+        query = f"SELECT json FROM {self._table} WHERE list = ? AND day BETWEEN ? AND ? ORDER BY day"
+        texts = self._database.column(query, listing.name, str(first), str(last))
+        return [json.decode(text, type=listing.type) for text in texts]
+
     def drop(self, listing: Listing[T], key: object) -> None:
         self._database.execute(f"DELETE FROM {self._table} WHERE list = ? AND day = ?", (listing.name, str(key)))
 

@@ -1,6 +1,8 @@
 """A person's own page."""
 
-from tests.support import gitbox, mbox, push
+from bs4 import BeautifulSoup
+
+from tests.support import gitbox, github, mbox, push
 
 OPENED = gitbox("2 09:00", "ida", "opened a new", 7)
 
@@ -68,3 +70,22 @@ def test_a_busy_persons_page_stops_after_the_day_that_fills_it_and_says_so(build
     assert {title for _, title in rows(page, "other")} == {f"Change {n}" for n in (*numbers[3], *numbers[4])}
     assert "Active on 3 days" in page.text
     assert "Below are the last 2 active days." in page.text
+
+
+def test_the_summary_counts_an_item_once_across_quarters_and_follows_a_late_mail(cron):
+    def summary():
+        page = (cron.folder / "site/people/ida.html").read_text(encoding="utf-8")
+        return BeautifulSoup(page, "html.parser").select_one(".headline").text
+
+    def review(day, number):
+        return github(
+            f"{day}T09:00", "ida", f"pull/{number}/review/{day.replace('-', '')}", "@ida approved this pull request."
+        )
+
+    cron.configure(more="[site]\nout = 'site'")
+    cron.receive(review("2025-12-30", 1), review("2026-03-02", 1))
+    cron.run("3 07:00")
+    assert summary() == "Reviewed 1. Active on 2 days, 30 Dec 2025 to 2 Mar 2026."
+    cron.receive(review("2025-09-01", 2))
+    cron.run("4 07:00")
+    assert summary() == "Reviewed 2. Active on 3 days, 1 Sep 2025 to 2 Mar 2026."
