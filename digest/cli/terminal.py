@@ -57,8 +57,8 @@ def show_progress(verb: str, noun: str) -> Iterator[Callable[[int], None]]:
     def update(done: int) -> None:
         nonlocal due, is_shown
         if time.monotonic() >= due:
+            due, is_shown = time.monotonic() + 0.1, True  # first, since Ctrl-C may follow the line at once
             print(f"\r{verb}: {count(done, noun)}\x1b[K", end="", file=sys.stderr, flush=True)
-            due, is_shown = time.monotonic() + 0.1, True
 
     try:
         yield update

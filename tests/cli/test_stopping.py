@@ -73,8 +73,11 @@ def test_progress_shows_on_a_terminal_and_is_wiped(tmp_path):
             if select.select([screen], [], [], 0.1)[0]:
                 break
         process.send_signal(signal.SIGINT)
-    shown = os.read(screen, 10_000)
-    os.close(screen)
     os.close(terminal)
+    shown = b""
+    with suppress(OSError):  # how Linux ends a terminal that nobody holds open
+        while more := os.read(screen, 10_000):
+            shown += more
+    os.close(screen)
     assert shown.startswith(b"\rReading: ")
     assert shown.rstrip(b"\r\n").endswith(b"\r\x1b[K")
