@@ -8,10 +8,11 @@ import json
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import date
+from itertools import islice
 from pathlib import Path
 from zlib import crc32
 
-from digest.model.period import Period, day_of
+from digest.model.period import Period, day_of, quarter_of
 from digest.render import paths
 from digest.site import listed
 from digest.site.days import DayPages
@@ -88,11 +89,19 @@ class Site:
         links = infer_links(self._pages.settings.background.pairings, self._settings.options)
         made_with = self._describe_what_every_page_depends_on()
         saved = json.loads(self._database.get("site") or "{}")
+        horizon = self._describe_horizon()
         if saved.get("made_with") != made_with or saved.get("front") != self._hash_front():
             self.build()
         else:
-            self._write_stale(find_relinked(saved["links"], links))
-        self._database.put("site", json.dumps({"made_with": made_with, "links": links, "front": self._hash_front()}))
+            self._write_stale(find_relinked(saved["links"], links), has_new_horizon=saved["horizon"] != horizon)
+        saved = {"made_with": made_with, "links": links, "horizon": horizon, "front": self._hash_front()}
+        self._database.put("site", json.dumps(saved))
+
+    def _describe_horizon(self) -> str | None:
+        """Once it has reached the first quarter, that page counts from it and names it, even if no event has gone."""
+        period = self._settings.period
+        horizon, first = self._reader.pruned_before(), next(self._days.find(period), None)
+        return str(horizon) if horizon and first and horizon > quarter_of(first, period.zone).start else None
 
     def _hash_front(self) -> list[int]:
         """`digest build` into this folder leaves other front pages, and then what we remember is wrong."""
@@ -108,7 +117,7 @@ class Site:
         included = (sorted(settings.repos.families), settings.repos.counts_rest)
         return repr((code, where, naming, included, options.aliases, sorted(options.more_bots)))
 
-    def _write_stale(self, relinked: set[str]) -> None:
+    def _write_stale(self, relinked: set[str], *, has_new_horizon: bool) -> None:
         """`relinked` are the people who have gained or lost an Apache id."""
         zone = self._settings.period.zone
         stale = list(read_stale(self._database))
@@ -124,7 +133,8 @@ class Site:
         touched = self._days.write(sorted(days))
         self._weeks.write(sorted(days))
         self._write_rest(topics, touched.people)
-        self._quarters.write(days, relinked)
+        first_day = islice(self._days.find(self._settings.period), 1) if has_new_horizon else ()
+        self._quarters.write([*days, *first_day], relinked)
 
     def _write_rest(self, topics: Iterable[int], people: dict[str, set[Period]]) -> None:
         person_pages = PersonPages(self._pages, self._listings, self._frame)

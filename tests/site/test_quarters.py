@@ -35,3 +35,11 @@ def test_a_pruned_period_says_so_and_regulars_do_not_become_new(cron):
     report = json.loads(cron.cli("report", "--config", "digest.toml", "--period", "2026-Q1", "--format", "json").stdout)
     assert "no longer kept" in report["notes"][0]
     assert (report["previous"], report["new_contributors"], report["open_at_end"]) == (None, [], 2)
+
+
+def test_the_page_follows_keep_days_when_no_event_goes(cron):
+    cron.configure(top="keep_days = 20", more="[site]\nout = 'site'")
+    cron.receive(gitbox("20 09:00", "jo", "merged", 1))
+    for now, day in (("25 07:00", 5), ("26 07:00", 6)):
+        cron.run(now)
+        assert f"Events before {day} Mar 2026" in (cron.folder / "site/quarters/2026-Q1.html").read_text("utf-8")
